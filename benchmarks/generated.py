@@ -6,9 +6,14 @@ import numpy as np
 import pandas as pd
 import pyBigWig
 import pysam
-from harness import WORK
+from harness import WORK, real_study
 
+from loopscope.core.api import Study
+from loopscope.core.candidates import Candidates, as_loops
 from loopscope.core.io.chrom_sizes import read_assembly
+from loopscope.core.io.loop_writers import write_loops
+from loopscope.core.sample import anchor_strengths
+from loopscope.core.sites import Sites
 
 SIZES = {name: size for name, size in read_assembly("hg19").sizes.items() if name not in ("chrY", "chrM")}
 
@@ -69,3 +74,37 @@ def sizes_file(copies: int) -> Path:
         "".join(f"{c}c{n}\t{size}\n" for n in range(copies) for c, size in SIZES.items())
     )
     return path
+
+
+def variant_file(sites: pd.DataFrame, count: int) -> Path:
+    """Single bases, each on a site."""
+    path, chosen = WORK / "variants.bed", sites.sample(count, random_state=0)
+    chosen[["chrom", "position"]].assign(end=chosen["position"] + 1).to_csv(path, sep="\t", header=False, index=False)
+    return path
+
+
+def scaled_study(times: int) -> Path:
+    """The real study's CTCF and RAD21 peaks and two whole-genome bigWigs of noise, with `times` as many loops in the
+    files and in the sample. The loops are drawn at random, favouring strong sites that lie close together."""
+    real, folder = Study(real_study()), WORK / f"scaled-{times}"
+    folder.mkdir(exist_ok=True)
+    text = 'name = "Generated"\nsimulated = true\nassembly = "hg19"\n'
+    shared = {"genes": real.spec.genes, "motifs": real.spec.motifs, "expression": real.spec.sources()[3]}
+    text += "".join(f'{key} = "{real.locate(str(source))}"\n' for key, source in shared.items())
+    text += f'[settings]\nmax_loops = {times * real.settings.max_loops}\n[groups]\nOne = "tf"\nTwo = "histone"\n'
+    for cell in real.cells:
+        pairs = real.run(Candidates(cell))["pairs"]
+        weights = anchor_strengths(pairs, real.run(Sites(cell))["sites"]).prod(axis=1) / (
+            pairs["right"] - pairs["left"]
+        )
+        drawn = np.random.default_rng(0).choice(
+            len(pairs), times * pairs["label"].sum(), replace=False, p=np.sqrt(weights) / np.sqrt(weights).sum()
+        )
+        with (folder / f"{cell}.bedpe").open("wb") as out:
+            write_loops(as_loops(pairs.iloc[np.sort(drawn)]), out)
+        tracks = {name: real.locate(real.line(cell).tracks[name].file[0]) for name in ("CTCF", "RAD21")}
+        tracks |= {"One": bigwig_file(), "Two": bigwig_file(seed=1)}
+        text += f'[cell_lines.{cell}]\nloops = "{cell}.bedpe"\n[cell_lines.{cell}.tracks]\n'
+        text += "".join(f'{name} = "{path}"\n' for name, path in tracks.items())
+    (folder / "study.toml").write_text(text)
+    return folder

@@ -4,7 +4,7 @@ Bad input raises `InputError`. Reports go to the `loopscope` logger.
 """
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,10 +16,11 @@ from loky import cpu_count
 from .arrays import Array
 from .candidates import Candidates
 from .check import Finding, check_study
-from .drafting import entries_from_metadata, guess_assembly, guess_entries, list_files, study_text
+from .drafting import study_text
 from .errors import InputError
 from .examples.catalogue import write_example
-from .expression.tasks import expression_fits, expression_table
+from .expression.fits import expression_fits, expression_table
+from .guessing import entries_from_metadata, guess_assembly, guess_entries, list_files
 from .importance import Profile, importance_task
 from .io.chrom_sizes import NAMED, read_assembly
 from .io.downloads import fetch, wanted
@@ -31,9 +32,9 @@ from .prediction.calls import DEFAULT_PRECISION, is_called
 from .prediction.shipped import predict_shipped
 from .prediction.tasks import default_prediction
 from .prediction.what_if import WhatIf
+from .progress import Reporter, quiet
+from .running.runner import run_tasks
 from .store.files import write_text
-from .store.runner import Progress, run_tasks
-from .store.task import Task
 from .study import Study
 from .subsets import custom_subset, find_subset, save_subset
 from .tables import metrics_table
@@ -49,11 +50,6 @@ __all__ = [
 log = logging.getLogger("loopscope")
 
 PathLike = str | Path
-Reporter = Callable[[str, float], None]  # a line of text, and the share done
-
-
-def _quiet(text: str, share: float) -> None:
-    pass
 
 
 def _open(study: Study | PathLike) -> Study:
@@ -66,14 +62,7 @@ def _with_files(study: Study | PathLike, report: Reporter) -> Study:
     return Study(study.path, study.threads) if downloads else study
 
 
-def _run(study: Study, tasks: Sequence[Task], jobs: int | None, report: Reporter, scheduler: str | None = None) -> int:
-    def show(progress: Progress) -> None:
-        report(f"{progress}: {progress.running[0]}" if progress.running else str(progress), progress.share)
-
-    return run_tasks(study, tasks, jobs, scheduler, show)
-
-
-def example(name: str, folder: PathLike, source: PathLike | None = None, report: Reporter = _quiet) -> Path:
+def example(name: str, folder: PathLike, source: PathLike | None = None, report: Reporter = quiet) -> Path:
     """Writes an example study and returns its file. `source` is a folder to take the files from."""
     if source and not Path(source).is_dir():
         raise InputError(f"{source} is not a folder.")
@@ -101,7 +90,7 @@ def init(folder: PathLike = ".", assembly: str | None = None, metadata: PathLike
     return path
 
 
-def check(study: Study | PathLike, report: Reporter = _quiet) -> list[Finding]:
+def check(study: Study | PathLike, report: Reporter = quiet) -> list[Finding]:
     """Per file and step: the layout found and the rows kept and dropped, or the error."""
     return list(check_study(_with_files(study, report)))
 
@@ -111,11 +100,11 @@ def build(
     plan: Plan | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
-    report: Reporter = _quiet,
+    report: Reporter = quiet,
 ) -> int:
     """Computes the results that are missing, and returns the number of steps that took."""
     study = _with_files(study, report)
-    return _run(study, (plan or Plan()).tasks(study), jobs, report, scheduler)
+    return run_tasks(study, (plan or Plan()).tasks(study), jobs, scheduler, report)
 
 
 def metrics(
@@ -192,12 +181,12 @@ def predict(
     tracks: Sequence[str] = (),
     precision: float = DEFAULT_PRECISION,
     jobs: int | None = None,
-    report: Reporter = _quiet,
+    report: Reporter = quiet,
 ) -> pd.DataFrame:
     """Every candidate pair: chrom, left, right, label (where loops are known), score and called."""
     study = _with_files(study, report)
     task = default_prediction(study, cell_line, [train_on] if isinstance(train_on, str) else train_on, tracks)
-    _run(study, [task], jobs, report)
+    run_tasks(study, [task], jobs, report=report)
     return _scored(study.run(Candidates(cell_line))["pairs"], study.run(task)["scores"], precision)
 
 
@@ -219,19 +208,19 @@ def predict_from_peaks(
 
 
 def rank_variants(
-    study: Study | PathLike, cell_line: str, variants: PathLike, report: Reporter = _quiet
+    study: Study | PathLike, cell_line: str, variants: PathLike, report: Reporter = quiet
 ) -> pd.DataFrame:
     """The variants of a BED or VCF that hit a site, by the predicted change in loops."""
     study = _with_files(study, report)
     rows, summary = read_variants(Path(variants), study.assembly)
-    _run(study, [task := default_prediction(study, cell_line)], None, report)
+    run_tasks(study, [task := default_prediction(study, cell_line)], report=report)
     ranking = WhatIf(study, task).rank_variants(rows)
     log.info(f"{summary} {len(ranking):,} of them hit a site.")
     return ranking.assign(data="simulated") if study.spec.simulated else ranking
 
 
-def expression(study: Study | PathLike, jobs: int | None = None, report: Reporter = _quiet) -> pd.DataFrame:
+def expression(study: Study | PathLike, jobs: int | None = None, report: Reporter = quiet) -> pd.DataFrame:
     """Builds the expression models and returns one row for each."""
     study = _with_files(study, report)
-    _run(study, fits := expression_fits(study, study.cells), jobs, report)
+    run_tasks(study, fits := expression_fits(study, study.cells), jobs, report=report)
     return expression_table(study, fits)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .annotations import KINDS, annotation
 from .candidates import Candidates
 from .errors import InputError
-from .expression.tasks import ReadExpression
+from .expression.inputs import ReadExpression
 from .io.contacts import check_contacts
 from .io.report import Report
 from .loops import Loops, ReadLoops

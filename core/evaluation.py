@@ -1,4 +1,8 @@
-"""Metrics of held-out scores. A table of scores has the columns chrom, fold, label and score."""
+"""Metrics of held-out scores. A table of scores has the columns chrom, fold, label and score.
+
+scikit-learn has the same metrics, and the tests compare with them. Pages and `loopscope metrics` need these, though,
+and importing it takes longer than they may.
+"""
 
 from typing import Any
 
@@ -92,7 +96,7 @@ def chromosome_resamples(chroms: Any) -> tuple[Array, Array]:
 
 
 def interval(resampled: Array) -> tuple[float, float]:
-    """The central 95%; NaN if resampling changed nothing, as with a single chromosome."""
+    """The central 95%; NaN where nothing could be resampled, as with a single chromosome."""
     finite = resampled[np.isfinite(resampled)]
     low, high = np.quantile(finite, [0.025, 0.975]) if len(finite) else (np.nan, np.nan)
     return float(low), float(high)

@@ -7,10 +7,12 @@ import numpy as np
 
 from .columns import Matrix
 from .errors import InputError
-from .models.registry import ALGORITHMS, settings_for
-from .protocols import PROTOCOLS, Learner, splits
+from .learner import Learner
+from .models.base import Settings
+from .models.registry import ALGORITHMS
+from .protocols import PROTOCOLS, splits
 from .sample import NEGATIVES, Sample, anchor_strengths
-from .sites import Sites, require_peak_sites
+from .sites import Sites, has_peak_sites, require_peak_sites
 from .store.result import Parts
 from .store.task import Task
 from .study import Study
@@ -20,10 +22,19 @@ from .windows import LAYOUTS
 BASELINES = {"distance": "Distance alone", "strength": "Anchor strength + distance"}
 
 
+def baselines_of(study: Study, cell: str) -> list[str]:
+    return [kind for kind in BASELINES if kind == "distance" or has_peak_sites(study, cell)]
+
+
 def matrix_for(study: Study, sample: Sample, subset: Subset, layout: str) -> Matrix:
     if not (tracks := subset.tracks_in(study, sample.cell)):
         raise InputError(f"{sample.cell} has no track of the subset {subset.name!r}.")
     return Matrix(sample, tuple(tracks), layout, subset.ranges)
+
+
+def settings_for(study: Study, algorithm: str, paper_cell: str | None = None) -> Settings:
+    special = {"hidden_layer_sizes": [10, 40]} if (algorithm, paper_cell) == ("mlp", "K562") else {}
+    return {**ALGORITHMS[algorithm].defaults, **special, **study.spec.algorithms.get(algorithm, {})}
 
 
 def learner(study: Study, algorithm: str, paper_cell: str | None = None) -> Learner:

@@ -9,9 +9,9 @@ import pandas as pd
 from .arrays import Array
 from .columns import Matrix
 from .errors import InputError
-from .fits import Fit, fit_seconds, learner, matrix_for, sample_rows
+from .fits import Fit, fit_seconds, learner, matrix_for, sample_rows, settings_for
 from .models.base import Training
-from .models.registry import ALGORITHMS, TREES, settings_for, train
+from .models.registry import ALGORITHMS, TREES, train
 from .sample import Sample
 from .store.result import Parts, Result
 from .store.task import Task

@@ -2,7 +2,8 @@
 
 from importlib.metadata import version
 
-from .models.registry import ALGORITHMS, settings_for
+from .fits import settings_for
+from .models.registry import ALGORITHMS
 from .sample import STRATA, Sample
 from .sites import has_peak_sites
 from .study import Study

@@ -9,8 +9,8 @@ from .candidates import Candidates
 from .columns import MeanSignal
 from .diagnostics import PLACEMENTS, Unsnapped, random_split_fit
 from .errors import InputError
-from .expression.tasks import expression_fits
-from .fits import BASELINES, Baseline, Fit
+from .expression.fits import expression_fits
+from .fits import Baseline, Fit, baselines_of
 from .importance import Importance
 from .loops import Agreement
 from .models.registry import ALGORITHMS
@@ -25,7 +25,7 @@ from .study import Study
 from .subsets import ALL, STANDARD, Subset, find_subset
 from .transfer import Transfer, routes
 
-BY_USEFULNESS = ("xgboost", "rf", "dt", "mlp", "ann", "svm")
+BY_USEFULNESS = sorted(ALGORITHMS, key=lambda name: name != "xgboost")
 EXTRAS = ("predictions", "transfer", "permutation", "selection", "checks", "expression")
 
 
@@ -68,8 +68,7 @@ class Plan:
         tasks += [
             Baseline(fit.cell, kind, fit.protocol, self.negatives)
             for fit in fits
-            for kind in BASELINES
-            if kind == "distance" or has_peak_sites(study, fit.cell)
+            for kind in baselines_of(study, fit.cell)
         ]
         tasks += [CandidateScores(fit.cell) for fit in main if self.importance and fit == Fit(fit.cell)]
         tasks += self._importances(study, main) + [fit for fit in fits if fit.subset == ALL]

@@ -10,9 +10,10 @@ import pandas as pd
 from .arrays import Array
 from .evaluation import auroc, summarise
 from .fits import Fit
+from .learner import score_table
 from .models.base import Training
 from .models.boosting import fit_xgboost
-from .protocols import Split, chromosome_splits, score_table
+from .protocols import Split, chromosome_splits
 from .store.result import Parts
 from .store.task import Task
 from .study import Study

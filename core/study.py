@@ -90,6 +90,11 @@ class Study:
         """The cell lines that have loops."""
         return [cell for cell, line in self.spec.cell_lines.items() if line.loops]
 
+    @property
+    def provenance(self) -> str:
+        """The word that tables carry beside their numbers."""
+        return "simulated" if self.spec.simulated else "measured"
+
     def group(self, track: str) -> Group:
         return self.remember(("group", track), lambda: self.spec.groups.get(track) or guess_group(track))
 

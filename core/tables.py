@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from .evaluation import METRICS
-from .fits import BASELINES, Baseline, Fit
+from .fits import Baseline, Fit, baselines_of
 from .models.registry import ALGORITHMS
 from .protocols import PROTOCOLS
 from .sample import NEGATIVES
@@ -34,7 +34,7 @@ def _labelled(
             "cell_line": cell,
             "trained_on": cell,
             "task": "loops among site pairs" if with_peaks else OWN_ANCHORS_TITLE,
-            "data": "simulated" if study.spec.simulated else "measured",
+            "data": study.provenance,
         }
         sources = [sources for sources, target in routes(study) if target == cell] if transfer else [()]
         for subset, algorithm, others in product(subsets, ALGORITHMS, sources):
@@ -46,12 +46,8 @@ def _labelled(
                     "trained_on": " + ".join(others) or cell,
                 }
                 yield Transfer(others, fit) if transfer else fit, own
-        for kind in BASELINES:
-            if not transfer and (kind == "distance" or with_peaks):
-                yield (
-                    Baseline(cell, kind, protocol, negatives),
-                    labels | {"subset": "baseline", "algorithm": kind},
-                )
+        for kind in () if transfer else baselines_of(study, cell):
+            yield Baseline(cell, kind, protocol, negatives), labels | {"subset": "baseline", "algorithm": kind}
 
 
 def metrics_table(

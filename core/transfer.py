@@ -1,6 +1,6 @@
 """Train on some cell lines and test on another, on the tracks they share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -48,11 +48,11 @@ class Transfer(Task):
             require_peak_sites(study, cell, "Transfer")
         if not (shared := tuple(subset.tracks_in(study, *cells))):
             raise InputError(f"{' and '.join(cells)} share no track of the subset {subset.name!r}.")
-        layout = PROTOCOLS[self.fit.protocol]
-        return [Matrix(Sample(cell), shared, layout, subset.ranges, self.scaled) for cell in cells]
+        layout = self.fit.layout or PROTOCOLS[self.fit.protocol]
+        return [Matrix(Sample(cell, self.fit.negatives), shared, layout, subset.ranges, self.scaled) for cell in cells]
 
     def _at_source(self) -> Fit:
-        return Fit(self.sources[0], self.fit.subset, self.fit.algorithm, self.fit.protocol)
+        return replace(self.fit, cell=self.sources[0])
 
     def inputs(self, study: Study) -> Any:
         settings = self._at_source().learner(study).settings

@@ -8,9 +8,8 @@ from dash import Dash, Input, Output, State, no_update, set_props
 from werkzeug import Response
 
 from ..core.errors import InputError
-from . import uploads
+from . import rows, shell, uploads
 from .actions import perform
-from .components import grid, shell
 from .components.panels import draw_section
 from .export import downloads
 from .pages import CALLBACKS, PAGES, page_at
@@ -106,7 +105,7 @@ def create_app(session: Session, token: str | None = None) -> Dash:
     app.index_string = app.index_string.replace("<html>", '<html lang="en">')
     app.layout = shell.layout(SLOTS)
     _register(app, session)
-    for register in (grid.register, *CALLBACKS):
+    for register in (rows.register, *CALLBACKS):
         register(app, session)
     guard(app.server, token, app.csp_hashes())
     app.server.before_request(session.refresh)

@@ -11,7 +11,9 @@ from typing import Any, Literal
 
 from ..core import limits
 from ..core.errors import InputError
-from ..core.store.runner import Progress, Runner, local_workers
+from ..core.running.runner import run_on
+from ..core.running.schedule import Schedule
+from ..core.running.workers import local_workers
 from ..core.store.task import Task
 from ..core.study import Study
 
@@ -40,7 +42,7 @@ class Job:
     def report(self, text: str, share: float | None) -> None:
         if self.state == "cancelled":
             raise Cancelled
-        self.status, self.share = text, share
+        self.status, self.share = text, share or None  # a bar at 0 looks stuck
 
 
 class Lane:
@@ -86,10 +88,7 @@ class Lane:
         return self._workers
 
     def build(self, job: Job, study: Study, tasks: Iterable[Task]) -> None:
-        def show(progress: Progress) -> None:
-            job.report(f"{progress}. {'; '.join(progress.running)}", progress.share or None)
-
-        Runner(self.workers, self._cores, self._cores, show).run(study, tasks)
+        run_on(self.workers, study, Schedule(study, tasks, self._cores, self._cores), job.report)
 
     def call(self, job: Job, function: Callable[..., Any], *arguments: Any) -> Any:
         future = self.workers.submit(function, *arguments)

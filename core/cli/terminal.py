@@ -4,7 +4,7 @@ import logging
 import math
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
@@ -12,6 +12,7 @@ from typing import Annotated, Any, BinaryIO
 import typer
 
 from ..errors import InputError
+from ..progress import Reporter
 
 StudyPath = Annotated[Path, typer.Argument(metavar="STUDY", help="A study file, or the folder that holds study.toml.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="The file to write, in place of stdout.")]
@@ -29,7 +30,7 @@ class ToStderr(logging.Handler):
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[str, float], None]]:
+def progress() -> Iterator[Reporter]:
     """A bar on a terminal; in a log, a line every ten seconds."""
     if not sys.stderr.isatty():
         last = -math.inf

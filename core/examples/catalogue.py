@@ -2,7 +2,6 @@
 
 import csv
 import warnings
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +11,7 @@ from ..errors import InputError
 from ..io.downloads import Download, copy_from, fetch
 from ..io.study_file import STUDY_FILE, read_study
 from ..io.text import read_text
+from ..progress import Reporter, quiet
 from ..store.files import replacing, write_text
 
 EXAMPLES = ("simulated", "encode", "encode-reads")
@@ -51,12 +51,7 @@ def _registered(folder: Path, study_text: str) -> list[Download]:
         ]
 
 
-def write_example(
-    name: str,
-    folder: Path,
-    source: Path | None = None,
-    report: Callable[[str, float], None] = lambda text, share: None,
-) -> Path:
+def write_example(name: str, folder: Path, source: Path | None = None, report: Reporter = quiet) -> Path:
     """The study file is written last, so that it never names files that failed to arrive."""
     if name not in EXAMPLES:
         raise InputError(f"Unknown example {name!r}. Choose from {', '.join(EXAMPLES)}.")

@@ -19,10 +19,6 @@ def from_five_prime(bins: Array, genes: pd.DataFrame) -> Array:
     return np.where((genes["strand"] == "-").to_numpy()[:, None], bins[:, ::-1], bins)
 
 
-def start_sites(genes: pd.DataFrame) -> Array:
-    return np.asarray(np.where(genes["strand"] == "-", genes["end"] - 1, genes["start"]))
-
-
 def bin_label(index: int) -> str:
     if index == GENE_BINS // 2:
         return "gene body"

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array, points_within
-
-PROMOTER_REACH = 5000
+from ..promoters import PROMOTER_REACH
 
 
 def promoter_partners(starts: Array, axis: Array, loops: Array) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..evaluation import auroc, chromosome_resamples, interval
-from .two_step import OFF, correlations
+from .two_step import correlations, is_on
 
 
 def accuracy(genes: pd.DataFrame) -> dict[str, float]:
@@ -15,7 +15,7 @@ def accuracy(genes: pd.DataFrame) -> dict[str, float]:
     return {
         "pearson": float(correlations(predicted[:, None], measured)[0]),
         "rmse": float(np.sqrt(np.mean((predicted - measured) ** 2))),
-        "on_off_auroc": auroc(measured > OFF + 1e-6, genes["chance_on"].to_numpy()) if "chance_on" in genes else np.nan,
+        "on_off_auroc": auroc(is_on(measured), genes["chance_on"].to_numpy()) if "chance_on" in genes else np.nan,
         "genes": len(genes),
     }
 

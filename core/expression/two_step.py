@@ -20,6 +20,10 @@ def to_level(values: Array) -> Array:
 OFF = float(to_level(np.zeros(1))[0])
 
 
+def is_on(level: Array) -> Array:
+    return level > OFF + 1e-6
+
+
 def correlations(columns: Array, target: Array) -> Array:
     """Pearson r of each column with the target; 0 for a constant column."""
     centred, aim = columns - columns.mean(axis=0), (target - target.mean()).astype(columns.dtype)
@@ -61,7 +65,7 @@ class TwoStep:
 
 
 def two_step(columns: Array, level: Array, train: Array, test: Array, seed: int, threads: int) -> TwoStep:
-    on = level > OFF + 1e-6
+    on = is_on(level)
     expressed = train[on[train]]
     mean, spread = columns[expressed].mean(axis=0), columns[expressed].std(axis=0)
     design = np.c_[(columns - mean) / np.where(spread > 1e-9, spread, 1), np.ones(len(columns))]

@@ -9,12 +9,12 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 import requests
 
 from ..errors import InputError
+from ..progress import Reporter, quiet
 from ..store.files import replacing, write_error
 from .sources import DOWNLOADS, download_name, is_accession, is_remote, locate
 
@@ -92,38 +92,40 @@ def _continue(download: Download, partial: Path, report: Callable[[int], None]) 
                 report(out.tell())
 
 
+def _has_checksum(path: Path, checksum: str) -> bool:
+    algorithm, _, digest = checksum.partition(":")
+    with path.open("rb") as raw:
+        return hashlib.file_digest(raw, algorithm).hexdigest() == digest
+
+
+def _retrying(download: Download, partial: Path, report: Callable[[int], None]) -> None:
+    for attempt in range(_ATTEMPTS):
+        try:
+            return _continue(download, partial, report)
+        except requests.RequestException as error:
+            status = error.response.status_code if error.response is not None else None
+            if status in (401, 404, 410) or attempt == _ATTEMPTS - 1:
+                raise InputError(f"Cannot download {download.url}: {error}. Run again to resume.") from error
+            time.sleep(attempt * (2 if status == 429 else 0.2))
+
+
 def _fetch(download: Download, report: Callable[[int], None]) -> None:
-    import pooch
-
     partial = download.path.with_name(f".{download.path.name}.part")
-
-    def resuming(url: str, temporary: str, _: Any) -> None:
-        for attempt in range(_ATTEMPTS):
-            try:
-                _continue(download, partial, report)
-                break
-            except requests.RequestException as error:
-                status = error.response.status_code if error.response is not None else None
-                if status in (401, 404, 410) or attempt == _ATTEMPTS - 1:
-                    raise InputError(f"Cannot download {url}: {error}. Run again to resume.") from error
-                time.sleep(attempt * (2 if status == 429 else 0.2))
-        partial.replace(temporary)
-
-    pooch.get_logger().setLevel(logging.WARNING)
     try:
-        pooch.retrieve(download.url, download.checksum, download.path.name, download.path.parent, downloader=resuming)
-    except InputError:
-        raise
-    except ValueError as error:
-        raise InputError(
-            f"{download.url} does not have the checksum {download.checksum}, so it was not kept. "
-            "Run again; if that fails too, the file has changed at its source."
-        ) from error
+        partial.parent.mkdir(parents=True, exist_ok=True)
+        _retrying(download, partial, report)
+        if download.checksum and not _has_checksum(partial, download.checksum):
+            partial.unlink()
+            raise InputError(
+                f"{download.url} does not have the checksum {download.checksum}, so it was not kept. "
+                "Run again; if that fails too, the file has changed at its source."
+            )
+        partial.replace(download.path)
     except OSError as error:
         raise write_error(download.path, error) from error
 
 
-def fetch(downloads: list[Download], report: Callable[[str, float], None] = lambda text, share: None) -> None:
+def fetch(downloads: list[Download], report: Reporter = quiet) -> None:
     if not downloads:
         return
     sizes = [download.size or _size(download) or 0 for download in downloads]
@@ -137,12 +139,6 @@ def fetch(downloads: list[Download], report: Callable[[str, float], None] = lamb
         _fetch(download, lambda held: report(text, (before + held) / max(total, 1)))  # noqa: B023
 
 
-def _has_checksum(path: Path, checksum: str | None) -> bool:
-    algorithm, _, digest = (checksum or ":").partition(":")
-    with path.open("rb") as raw:
-        return bool(digest) and hashlib.file_digest(raw, algorithm).hexdigest() == digest
-
-
 def copy_from(folder: Path, downloads: Iterable[Download]) -> None:
     """Takes each file from anywhere under the folder, whatever its name there."""
     files = [path for path in sorted(folder.rglob("*")) if path.is_file()]
@@ -151,7 +147,7 @@ def copy_from(folder: Path, downloads: Iterable[Download]) -> None:
             (f for f in files if download.size in (None, f.stat().st_size)),
             key=lambda f: f.name != download.path.name,
         )
-        source = next((path for path in alike if _has_checksum(path, download.checksum)), None)
+        source = next((path for path in alike if download.checksum and _has_checksum(path, download.checksum)), None)
         if source is None:
             raise InputError(f"No file under {folder} has the checksum of {download.path.name} ({download.checksum}).")
         with source.open("rb") as raw, replacing(download.path) as out:

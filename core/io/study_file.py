@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from ..errors import InputError
+from ..models.registry import check_settings
 from .text import read_text
 
 STUDY_FILE = "study.toml"
@@ -99,15 +100,15 @@ class StudyFile(_Section):
     motifs: Source | None = None
     expression: Expression | None = None
     settings: Settings = Settings()
-    algorithms: dict[
-        Literal["dt", "rf", "xgboost", "svm", "mlp", "ann"], dict[str, bool | int | float | str | list[int]]
-    ] = {}
+    algorithms: dict[str, dict[str, bool | int | float | str | list[int]]] = {}
     groups: dict[Name, Group] = {}
     cell_lines: dict[Name, CellLine] = Field(min_length=1)
     checksums: dict[str, Annotated[str, Field(pattern=r"^(md5:[0-9a-f]{32}|sha256:[0-9a-f]{64})$")]] = {}
 
     @model_validator(mode="after")
-    def _groups_name_tracks(self) -> Self:
+    def _names_are_known(self) -> Self:
+        for name, settings in self.algorithms.items():
+            check_settings(name, settings)
         for name in self.groups:
             if not any(name in line.tracks for line in self.cell_lines.values()):
                 raise ValueError(f"groups.{name} names no track of any cell line")

@@ -1,7 +1,6 @@
 """The algorithms, with the settings of Vanhaeren et al. 2020. To add one, write its fit and list it here."""
 
 from ..errors import InputError
-from ..study import Study
 from .base import Algorithm, Model, Settings, Training
 from .boosting import fit_xgboost
 from .scaled import fit_network, fit_svm
@@ -38,16 +37,12 @@ ALGORITHMS = {
 TREES = [name for name, algorithm in ALGORITHMS.items() if algorithm.is_tree]
 
 
-def settings_for(study: Study, name: str, paper_cell: str | None = None) -> Settings:
+def check_settings(name: str, given: Settings) -> None:
     if name not in ALGORITHMS:
         raise InputError(f"Unknown algorithm {name!r}. Choose from {', '.join(ALGORITHMS)}.")
-    algorithm = ALGORITHMS[name]
-    given = next((values for key, values in study.spec.algorithms.items() if key == name), {})
-    known = {*algorithm.defaults, *algorithm.tunable}
+    known = {*ALGORITHMS[name].defaults, *ALGORITHMS[name].tunable}
     if unknown := sorted(given.keys() - known):
         raise InputError(f"algorithms.{name}.{unknown[0]} is no setting. Known: {', '.join(sorted(known))}.")
-    special = {"hidden_layer_sizes": [10, 40]} if (name, paper_cell) == ("mlp", "K562") else {}
-    return {**algorithm.defaults, **special, **given}
 
 
 def train(name: str, data: Training, settings: Settings) -> Model:

@@ -3,10 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, overlapping
-from ..assembly import Assembly
-from ..expression.bins import start_sites
-from ..expression.partners import PROMOTER_REACH
+from ..arrays import Array
 from ..store.result import Result
 from .landscape import motif_strand
 
@@ -34,18 +31,3 @@ def convergent_share(pairs: pd.DataFrame, landscape: pd.DataFrame) -> float:
     left, right = motif_strand(landscape)[pairs[["left_site", "right_site"]].to_numpy()].T
     both = (left != 0) & (right != 0)
     return float(((left > 0) & (right < 0))[both].mean()) if both.any() else np.nan
-
-
-def with_anchor_genes(pairs: pd.DataFrame, genes: pd.DataFrame | None, assembly: Assembly) -> pd.DataFrame:
-    """Adds left_genes and right_genes: those that start within 5 kb of the anchor."""
-    if genes is None:
-        return pairs
-    starts, columns = assembly.linear(genes["chrom"], start_sites(genes)), {}
-    for side in ("left", "right"):
-        places, back = np.unique(assembly.linear(pairs["chrom"], pairs[side]), return_inverse=True)
-        names = np.full(len(places), "", dtype=object)
-        place, gene = overlapping(places - PROMOTER_REACH, places + PROMOTER_REACH + 1, starts, starts + 1)
-        for at, name in zip(place.tolist(), genes["name"].iloc[gene].tolist(), strict=True):
-            names[at] = f"{names[at]}, {name}" if names[at] else name
-        columns[f"{side}_genes"] = names[back]
-    return pairs.assign(**columns)

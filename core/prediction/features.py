@@ -89,7 +89,7 @@ class PairFeatures:
     """`left` and `right` are all the chromosome's candidate pairs, since a site's pairs compete."""
 
     def __init__(self, landscape: pd.DataFrame, left: Array, right: Array, tracks: Sequence[str]) -> None:
-        self._landscape, self._ends, self._tracks = landscape, (left, right), tracks
+        self._ends = left, right
         self._position = landscape["position"].to_numpy()
         lean = landscape["lean"].to_numpy().clip(1e-4, 1 - 1e-4)
         forward = 1 / (1 + (1 - lean) / lean * np.exp(-_MOTIF_TRUST * motif_strand(landscape)))

@@ -191,6 +191,10 @@ def teachers(study: Study, cell: str) -> list[str]:
     return [other for other in others_with_sites(study, cell) if study.line(other).loops]
 
 
+def can_predict(study: Study, cell: str) -> bool:
+    return has_peak_sites(study, cell) and bool(study.line(cell).loops or teachers(study, cell))
+
+
 def default_prediction(study: Study, cell: str, train_on: Sequence[str] = (), tracks: Sequence[str] = ()) -> Prediction:
     """A cell line with loops learns from itself, on all its tracks. Across cell lines only the architectural
     tracks are used, since the others carry over worse."""

@@ -1,1 +1,1 @@
-"""Content-keyed results and the workers that compute them."""
+"""Results on disk, under the content of their inputs."""

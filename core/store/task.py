@@ -6,8 +6,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from pydantic import BaseModel
-
 from ..assembly import Assembly
 from .result import Parts
 
@@ -55,8 +53,6 @@ def resolve(inputs: Any, identify: Callable[[Task | File | Assembly], object]) -
         return [resolve(each, identify) for each in inputs]
     if isinstance(inputs, Mapping):
         return {name: resolve(each, identify) for name, each in inputs.items()}
-    if isinstance(inputs, BaseModel):
-        return inputs.model_dump(exclude_defaults=True)
     if dataclasses.is_dataclass(inputs):
         return resolve(vars(inputs), identify)
     return inputs

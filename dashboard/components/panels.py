@@ -6,7 +6,7 @@ from typing import Any
 from dash import dcc, html
 
 from ..blocks import Block, Button, Chart, Controls, Table, Text
-from ..export.labelled import shown_figure, shown_text
+from ..labelled import shown_figure, shown_text
 from ..view import Page, View
 from ..wording import TOOLTIPS
 from .controls import attributes, draw_control

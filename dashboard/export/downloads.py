@@ -5,11 +5,11 @@ import io
 from flask import Flask, abort, request, send_file
 from werkzeug import Response
 
+from ..labelled import TABLE_FORMATS, table_file
 from ..pages import find_block
 from ..session import Session
 from ..view import View
 from .images import convert
-from .labelled import TABLE_FORMATS, table_file
 
 
 def register(server: Flask, session: Session) -> None:

@@ -3,7 +3,7 @@
 import importlib.util
 import json
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
@@ -11,17 +11,18 @@ from plotly.offline import get_plotlyjs
 
 from ...core.errors import InputError
 from ...core.methods import methods_text
+from ...core.progress import Reporter
 from ...core.protocols import PROTOCOLS
 from ...core.store.files import replacing, write_text
 from ...core.study import Study
 from ...core.tables import metrics_table
 from ..blocks import Block, Chart, Table, Text
+from ..labelled import shown_figure, shown_text, table_file
 from ..pages import PAGES
 from ..session import Session
 from ..view import View, blocks_of
 from ..wording import REAL_EXAMPLE, SIMULATED
 from .images import FORMATS, WIDTHS, convert
-from .labelled import shown_figure, shown_text, table_file
 
 _STYLE = Path(__file__).parents[2] / "assets" / "style.css"
 _ROWS_SHOWN = 20
@@ -68,7 +69,7 @@ def _write(path: Path, content: bytes) -> None:
         out.write(content)
 
 
-def _write_images(charts: dict[str, Chart], study: Study, folder: Path, report: Callable[[str, float], None]) -> None:
+def _write_images(charts: dict[str, Chart], study: Study, folder: Path, report: Reporter) -> None:
     if not importlib.util.find_spec("kaleido"):
         log.warning('No image files: they need Kaleido (pip install ".[images]"). The dashboard exports without it.')
         return
@@ -91,7 +92,7 @@ def _write_images(charts: dict[str, Chart], study: Study, folder: Path, report: 
         log.warning("No image files: Kaleido found no Chrome. The dashboard exports without one.")
 
 
-def export_study(path: Path, folder: Path, protocol: str, images: bool, report: Callable[[str, float], None]) -> Path:
+def export_study(path: Path, folder: Path, protocol: str, images: bool, report: Reporter) -> Path:
     if protocol not in PROTOCOLS:
         raise InputError(f"Unknown protocol {protocol!r}. Choose from {', '.join(PROTOCOLS)}.")
     session = Session(path, read_only=True)

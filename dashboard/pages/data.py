@@ -9,9 +9,10 @@ import pandas as pd
 from dash import Dash, Input, Output, State, dcc, html
 
 from ...core import api
-from ...core.drafting import ROLES, UNUSED, Entry, entries_of, guess_assembly, guess_entries, list_files, study_text
+from ...core.drafting import ROLES, UNUSED, Entry, entries_of, study_text
 from ...core.errors import InputError
 from ...core.groups import GROUPS, guess_group
+from ...core.guessing import guess_assembly, guess_entries, list_files
 from ...core.io.chrom_sizes import NAMED
 from ...core.io.sources import is_remote, locate
 from ...core.io.text import read_text

@@ -8,8 +8,9 @@ import pandas as pd
 from ...core.comparison import difference
 from ...core.errors import InputError
 from ...core.expression.bins import GENE_BINS, bin_label
+from ...core.expression.fits import MARK_SUBSETS, MODELS, ExpressionFit
+from ...core.expression.inputs import Partners, ReadExpression
 from ...core.expression.scores import by_class
-from ...core.expression.tasks import MARK_SUBSETS, MODELS, ExpressionFit, Partners, ReadExpression
 from ...core.locus import GENE_VIEW, around
 from ..blocks import Block, Chart, Controls, Table, Text
 from ..figures.charts import Marks, bars, dots, scatter

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ...core.evaluation import by_length, confusion, curves
-from ...core.fits import BASELINES, Baseline, Fit
+from ...core.fits import Baseline, Fit, baselines_of
 from ...core.models.registry import ALGORITHMS, TREES
 from ...core.sample import NEGATIVES, Sample
-from ...core.sites import has_peak_sites
 from ...core.store.result import Result
 from ...core.subsets import Subset
 from ..blocks import Block, Chart, Controls, Table, Text
@@ -31,7 +30,7 @@ def _fit(view: View, cell: str, subset: Subset, algorithm: str) -> Fit:
 def _results(view: View, cell: str, asking: bool = False) -> dict[str, Result]:
     """The stored algorithms and baselines. One section of a page is `asking` for the missing ones."""
     fits = {name: _fit(view, cell, view.subset, name) for name in ALGORITHMS}
-    kinds = [kind for kind in BASELINES if kind == "distance" or has_peak_sites(view.study, cell)]
+    kinds = baselines_of(view.study, cell)
     tasks = fits | {kind: Baseline(cell, kind, view.protocol, fits["dt"].negatives) for kind in kinds}
     return {name: result for name, task in tasks.items() if (result := (view.get if asking else view.peek)(task))}
 

@@ -10,10 +10,11 @@ from dash import html
 from ...core import api
 from ...core.candidates import Candidates
 from ...core.locus import parse_locus
-from ...core.prediction.calls import DEFAULT_PRECISION, LOWEST_PRECISION, called, convergent_share, with_anchor_genes
+from ...core.prediction.calls import DEFAULT_PRECISION, LOWEST_PRECISION, called, convergent_share
 from ...core.prediction.contrast import Contrast, called_in_one
 from ...core.prediction.quality import SCORERS
 from ...core.prediction.tasks import Prediction, Quality, default_prediction, others_with_sites, teachers
+from ...core.promoters import with_anchor_genes
 from ...core.sites import has_peak_sites, require_peak_sites
 from ..blocks import Block, Button, Chart, Controls, Field, Table, Text
 from ..components.controls import attributes

@@ -5,8 +5,10 @@ from planted import SIZES, cli, edit
 
 from loopscope.core import api
 from loopscope.core.comparison import difference
-from loopscope.core.expression.bins import bin_label, start_sites
-from loopscope.core.expression.tasks import ExpressionFit, Partners, ReadExpression
+from loopscope.core.expression.bins import bin_label
+from loopscope.core.expression.fits import ExpressionFit
+from loopscope.core.expression.inputs import Partners, ReadExpression
+from loopscope.core.promoters import start_sites
 from loopscope.core.sites import Sites
 
 

@@ -18,7 +18,7 @@ from planted import COMMAND, FILES, cli, edit, write_planted
 from loopscope.core import api, limits
 from loopscope.core.columns import TrackColumns
 from loopscope.core.fits import Fit
-from loopscope.core.store.runner import missing
+from loopscope.core.running.schedule import missing
 from loopscope.core.subsets import STANDARD, saved_subsets
 
 QUICK = api.Plan(subsets=["all", "tf"], algorithms=["xgboost"], importance=False)

@@ -8,7 +8,7 @@ import pandas as pd
 from ....core.columns import bin_pairs
 from ....core.fits import Fit
 from ....core.models.registry import ALGORITHMS
-from ....core.prediction.calls import with_anchor_genes
+from ....core.promoters import with_anchor_genes
 from ....core.scoring import CandidateScores, explain
 from ....core.windows import BINS, region_of
 from ...blocks import Block, Button, Chart, Controls, Table, Text

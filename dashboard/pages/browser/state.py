@@ -10,10 +10,9 @@ from ....core.arrays import Array
 from ....core.candidates import Candidates
 from ....core.locus import Locus, parse_locus, rich_locus
 from ....core.prediction.calls import DEFAULT_PRECISION, called
-from ....core.prediction.tasks import Prediction, default_prediction, teachers
+from ....core.prediction.tasks import Prediction, can_predict, default_prediction
 from ....core.prediction.what_if import Edit
 from ....core.scoring import CandidateScores, matching_threshold
-from ....core.sites import has_peak_sites
 from ....core.store.task import Task
 from ...view import View
 from ..shared import annotated
@@ -46,8 +45,7 @@ def shown_tracks(view: View) -> list[str]:
 
 
 def genome_model(view: View, cell: str) -> Prediction | None:
-    possible = has_peak_sites(view.study, cell) and (cell in view.study.mapped_cells or teachers(view.study, cell))
-    return default_prediction(view.study, cell) if possible else None
+    return default_prediction(view.study, cell) if can_predict(view.study, cell) else None
 
 
 def score_tasks(view: View, cell: str) -> dict[str, Task]:

@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from ...core.io import spreadsheets
-from ...core.study import Study
-from ..blocks import Chart, Figure, Table
-from ..wording import SIMULATED
+from ..core.io import spreadsheets
+from ..core.study import Study
+from .blocks import Chart, Figure, Table
+from .wording import SIMULATED
 
 TABLE_FORMATS = ("csv", "tsv", "xlsx", "tex")
 

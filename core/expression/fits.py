@@ -1,33 +1,27 @@
-"""The stored steps of the expression models."""
+"""The expression models, each tested on held-out chromosomes."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..annotations import Annotation, annotation
 from ..arrays import Array
-from ..candidates import Candidates
 from ..columns import common_scale
 from ..errors import InputError
-from ..io.expression import read_expression
-from ..io.report import Report
 from ..models.base import Training
 from ..models.boosting import fit_xgboost
-from ..prediction.calls import DEFAULT_PRECISION, called
-from ..prediction.tasks import Landscape, default_prediction
+from ..prediction.tasks import Landscape
 from ..protocols import Split, chromosome_splits
-from ..sites import Sites, site_axis
 from ..store.result import Parts
-from ..store.task import File, Task
+from ..store.task import Task
 from ..study import Study
-from ..tracks.base import bin_windows
-from .bins import GENE_BINS, MIN_LENGTH, from_five_prime, gene_edges, start_sites
-from .partners import brought_signal, promoter_partners, with_controls
+from .bins import GENE_BINS
+from .inputs import GeneBins, Partners, ReadExpression
+from .partners import brought_signal
 from .scores import summarise_genes
-from .two_step import OFF, BestBins, to_level, two_step
+from .two_step import OFF, BestBins, is_on, to_level, two_step
 
 MODELS = {
     "two-step": "Two-step (forest, then linear)",
@@ -48,88 +42,6 @@ _BOOSTING = {
     "objective": "reg:squarederror", "n_estimators": 300, "max_depth": 6, "learning_rate": 0.04,
     "colsample_bytree": 0.3, "subsample": 0.8, "min_child_weight": 10,
 }  # fmt: skip
-
-
-def _gene_file(study: Study) -> Annotation:
-    if not (study.spec.expression and (genes := annotation(study, "genes"))):
-        raise InputError("Expression models need `genes` and `expression` in the study file.")
-    return genes
-
-
-@dataclass(frozen=True)
-class ReadExpression(Task):
-    """Parts: `report`, and `genes`: those long enough for the bins, with `class` and `value:<cell line>`."""
-
-    def describe(self) -> str:
-        return "Reading the expression table"
-
-    def inputs(self, study: Study) -> Any:
-        genes, table = _gene_file(study), study.spec.expression
-        assert table
-        columns = {cell: line.expression_column or cell for cell, line in study.spec.cell_lines.items()}
-        return [genes, File(table.file), columns, table.class_column]
-
-    def compute(self, study: Study) -> Parts:
-        gene_file, file, columns, class_column = self.inputs(study)
-        genes = study.run(gene_file)["rows"]
-        rows, report = read_expression(study.existing(file.source), genes, columns, class_column)
-        rows = genes[["chrom", "start", "end", "strand", "name"]].join(rows.set_index("gene"), how="inner")
-        rows = report.drop(rows, (rows["end"] - rows["start"] <= MIN_LENGTH).to_numpy(), "of genes up to 4,100 bp long")
-        rows = report.drop(rows, (rows["strand"] == ".").to_numpy(), "of genes without a strand")
-        return [("genes", rows.reset_index(drop=True)), ("report", asdict(report))]
-
-
-@dataclass(frozen=True)
-class GeneBins(Task):
-    """Part `values`: (genes, 81), flat."""
-
-    disposable = True
-
-    cell: str
-    track: str
-
-    def describe(self) -> str:
-        return f"{self.cell}: binning {self.track} over genes"
-
-    def inputs(self, study: Study) -> Any:
-        return [ReadExpression(), study.track(self.cell, self.track)]
-
-    def cost(self, study: Study) -> float:
-        return 0.1
-
-    def compute(self, study: Study) -> Parts:
-        genes, track = study.run(ReadExpression())["genes"], study.track(self.cell, self.track).open(study)
-        bins = from_five_prime(bin_windows(track, genes["chrom"], gene_edges(genes), study.threads), genes)
-        return [("values", pd.DataFrame({"value": bins.ravel()}))]
-
-
-@dataclass(frozen=True)
-class Partners(Task):
-    """Parts `partners` (gene, site, control) and `report`. Without observed loops, predicted ones serve."""
-
-    cell: str
-
-    def describe(self) -> str:
-        return f"{self.cell}: sites looped to promoters"
-
-    def inputs(self, study: Study) -> Any:
-        predicted = None if study.line(self.cell).loops else default_prediction(study, self.cell)
-        return [ReadExpression(), Candidates(self.cell), predicted]
-
-    def compute(self, study: Study) -> Parts:
-        expression, candidates, predicted = self.inputs(study)
-        genes, pairs = study.run(expression)["genes"], study.run(candidates)["pairs"]
-        sites = study.run(Sites(self.cell))["sites"]
-        loops = pairs[called(study.run(predicted), DEFAULT_PRECISION) if predicted else pairs["label"]]
-        starts, axis = (
-            study.assembly.linear(genes["chrom"], start_sites(genes)),
-            site_axis(sites, study.assembly),
-        )
-        looped = promoter_partners(starts, axis, loops[["left_site", "right_site"]].to_numpy())
-        partners = with_controls(looped, starts, axis, ~sites["blacklisted"].to_numpy(), study.settings.max_span)
-        report = Report("partners", "predicted" if predicted else "observed", len(partners))
-        report.count("without a control site", len(looped) - len(partners))
-        return [("partners", partners), ("report", asdict(report))]
 
 
 @dataclass(frozen=True)
@@ -193,7 +105,7 @@ class ExpressionFit(Task):
             )
             for s in chromosome_splits(rows["chrom"], study.assembly)
         ]
-        if min((level[split.train] > OFF + 1e-6).sum() for split in plan) < _MIN_GENES:
+        if min(is_on(level[split.train]).sum() for split in plan) < _MIN_GENES:
             raise InputError(f"Expression models need at least {_MIN_GENES} expressed genes in each training fold.")
         plan = [split for split in plan if len(split.test)]
         rows = rows[["name", "chrom", "start", "end", "class", "measured"]].assign(predicted=np.nan)
@@ -270,7 +182,7 @@ def expression_table(study: Study, fits: Iterable[ExpressionFit]) -> pd.DataFram
             "model": fit.model,
         }
         | result["summary"]
-        | {"data": "simulated" if study.spec.simulated else "measured"}
+        | {"data": study.provenance}
         for fit in fits
         if (result := study.stored(fit))
     )

@@ -4,13 +4,13 @@ from typing import Any
 
 from dash import dcc, html
 
-from ..blocks import Button, Choice
-from ..jobs import Job
-from ..pages import PAGES
-from ..session import Session
-from ..view import Page, View
-from ..wording import PROTOCOL_LABELS, REAL_EXAMPLE, SIMULATED, TESTED_ON
-from .controls import attributes, draw_control
+from .blocks import Button, Choice
+from .components.controls import attributes, draw_control
+from .jobs import Job
+from .pages import PAGES
+from .session import Session
+from .view import Page, View
+from .wording import PROTOCOL_LABELS, REAL_EXAMPLE, SIMULATED, TESTED_ON
 
 _POLL_MS = 1000
 

@@ -1,0 +1,52 @@
+"""Serves the rows of long tables. The browser asks for those in view; sorting and filtering happen here."""
+
+from functools import lru_cache
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+import pandas as pd
+from dash import MATCH, Dash, Input, Output, ctx, no_update
+
+from .blocks import Table
+from .components.grid import COMPARISONS
+from .pages import find_block
+from .session import Session
+from .view import View
+
+_MAX_ROWS_AT_ONCE = 500
+
+
+def select_rows(data: pd.DataFrame, request: dict[str, Any]) -> pd.DataFrame:
+    for name, rule in (request.get("filterModel") or {}).items():
+        if rule["filterType"] == "text":
+            data = data[data[name].astype(str).str.contains(rule["filter"], case=False, regex=False)]
+        else:
+            data = data[COMPARISONS[rule["type"]](data[name], rule["filter"])]
+    order = request.get("sortModel") or []
+    return (
+        data.sort_values([by["colId"] for by in order], ascending=[by["sort"] == "asc" for by in order], kind="stable")
+        if order
+        else data
+    )
+
+
+def register(app: Dash, session: Session) -> None:
+    @lru_cache(8)
+    def table(name: str, address: str, state: str) -> Any:
+        return find_block(urlsplit(address).path, name, View(session, dict(parse_qsl(urlsplit(address).query))))
+
+    pattern = {"grid": MATCH, "address": MATCH, "rows": MATCH}
+
+    @app.callback(Output(pattern, "getRowsResponse"), Input(pattern, "getRowsRequest"))
+    def rows(request: dict[str, Any] | None) -> Any:
+        own = ctx.inputs_list[0]["id"]
+        if not request or not isinstance(
+            block := table(own["grid"], own["address"], f"{own['rows']} {session.state()['_study']}"), Table
+        ):
+            return no_update
+        chosen = select_rows(block.data, request)
+        records = chosen.iloc[request["startRow"] : request["endRow"]].head(_MAX_ROWS_AT_ONCE).to_dict("records")
+        return {
+            "rowData": [row | {"_link": block.link and block.link(row)} for row in records],
+            "rowCount": len(chosen),
+        }
