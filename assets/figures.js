@@ -1,7 +1,6 @@
 // Clicks, pans and brushes on figures become addresses; a figure's `meta` says how.
 (function () {
   const loopscope = (window.loopscope = window.loopscope || {});
-  const PIXELS = { one: 450, two: 925 }; // as in dashboard/export/images.py
   const KEYS = { ArrowLeft: [-0.25, 1], ArrowRight: [0.25, 1], "+": [0, 0.5], "=": [0, 0.5], "-": [0, 2] };
   const meta = (plot) => plot.layout.meta || {};
 
@@ -9,7 +8,8 @@
     const { links, rows } = point.data.meta || {};
     const row = rows && rows[point.pointNumber[0]]; // one address, or one for each cell
     if (row) loopscope.go(Array.isArray(row) ? row[point.pointNumber[1]] : row);
-    else if (links) loopscope.go(links[Math.floor(point.pointNumber / (point.data.meta.points || 1))]);
+    const own = links && links[Math.floor(point.pointNumber / (point.data.meta.points || 1))];
+    if (own) loopscope.go(own);
   }
 
   // The axis shows base n from n - 0.5 to n + 0.5.
@@ -58,13 +58,12 @@
   async function save(button) {
     const panel = button.closest("figure");
     const plot = panel.querySelector(".js-plotly-plot");
-    const { image, width } = button.dataset;
+    const { image, width, pixels, name } = button.dataset;
     const data = plot.data.map((trace) => (width === "one" && trace.meta?.narrow ? { ...trace, text: trace.meta.narrow } : trace));
-    const options = { format: "svg", width: PIXELS[width], height: plot.clientHeight, imageDataOnly: true };
+    const options = { format: "svg", width: Number(pixels), height: plot.clientHeight, imageDataOnly: true };
     const svg = await Plotly.toImage({ data, layout: plot.layout }, options);
     const answer = await fetch(`/image/${width}.${image}`, { method: "POST", body: svg });
     if (!answer.ok) return loopscope.set("problem", { children: await answer.text() });
-    const name = `${document.querySelector(".simulated") ? "simulated-" : ""}${panel.id}.${image}`;
     const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(await answer.blob()), download: name });
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60000);

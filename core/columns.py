@@ -57,6 +57,11 @@ class TrackColumns(Task):
         return np.asarray(flat.reshape(-1, len(layout_edges(self.layout, self.ranges)) - 1))
 
 
+def signal_at(study: Study, cell: str, track: str, sites: pd.DataFrame) -> Array:
+    edges = np.add.outer(sites["position"].to_numpy(), [-SITE_REACH, SITE_REACH])
+    return bin_windows(study.track(cell, track).open(study), sites["chrom"], edges, study.threads)[:, 0]
+
+
 @dataclass(frozen=True)
 class SiteSignal(Task):
     """Part `signal`: a track's mean within 100 bp of each site. It involves no label."""
@@ -74,9 +79,7 @@ class SiteSignal(Task):
         return 0.1
 
     def compute(self, study: Study) -> Parts:
-        sites, track = study.run(Sites(self.cell))["sites"], study.track(self.cell, self.track).open(study)
-        edges = np.add.outer(sites["position"].to_numpy(), [-SITE_REACH, SITE_REACH])
-        return [("signal", bin_windows(track, sites["chrom"], edges, study.threads)[:, 0])]
+        return [("signal", signal_at(study, self.cell, self.track, study.run(Sites(self.cell))["sites"]))]
 
 
 def common_scale(values: Array, reference: Array) -> Array:
@@ -168,9 +171,7 @@ class MeanSignal(Task):
         return 0.2
 
     def compute(self, study: Study) -> Parts:
-        bins, label = (
-            self.inputs(study).load(study),
-            study.run(Sample(self.cell))["pairs"]["label"].to_numpy(),
-        )
+        bins = self.inputs(study).load(study)
+        label = study.run(Sample(self.cell))["pairs"]["label"].to_numpy()
         means = [bins[label == wanted].mean(axis=0, dtype=np.float64) for wanted in (False, True)]
         return [("means", np.reshape(means, (2, BINS)).astype(np.float32))]

@@ -54,10 +54,8 @@ class Unsnapped(Task):
 
     def compute(self, study: Study) -> Parts:
         fit = random_split_fit(self.cell)
-        pairs, snapped = (
-            study.run(Sample(self.cell))["pairs"].copy(),
-            study.run(Candidates(self.cell))["snapped"],
-        )
+        pairs = study.run(Sample(self.cell))["pairs"].copy()
+        snapped = study.run(Candidates(self.cell))["snapped"]
         loops = pairs[pairs["label"]]
         called = snapped.set_index(pair_ids(snapped["left_site"], snapped["right_site"]))
         called = called.loc[pair_ids(loops["left_site"], loops["right_site"])]

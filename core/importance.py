@@ -60,10 +60,8 @@ class Importance(Task):
         return 6 * sample_rows(study, Sample(self.cell)) * self.matrix(study).width
 
     def compute(self, study: Study) -> Parts:
-        labels, how = (
-            study.run(Sample(self.cell))["pairs"]["label"].to_numpy(),
-            learner(study, self.algorithm),
-        )
+        labels = study.run(Sample(self.cell))["pairs"]["label"].to_numpy()
+        how = learner(study, self.algorithm)
         if self.shuffled:
             labels = np.random.default_rng([how.seed, 2]).permutation(labels)
         values = self.matrix(study).load(study, by_column=self.algorithm != "xgboost")  # saves the others a copy

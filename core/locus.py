@@ -30,6 +30,9 @@ class Locus:
     def width(self) -> int:
         return self.end - self.start
 
+    def touched_by(self, pairs: pd.DataFrame) -> pd.DataFrame:
+        return pairs[(pairs["chrom"] == self.chrom) & (pairs["right"] >= self.start) & (pairs["left"] < self.end)]
+
     def fitted(self, assembly: Assembly) -> "Locus":
         """Moved onto the chromosome, keeping its width where it can."""
         size = assembly.sizes[self.chrom]

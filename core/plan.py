@@ -1,13 +1,15 @@
 """What a build computes, the most useful results first."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 from .annotations import KINDS, annotation
 from .candidates import Candidates
-from .columns import MeanSignal
+from .columns import MeanSignal, SiteSignal
 from .diagnostics import PLACEMENTS, Unsnapped, random_split_fit
+from .differences import Differences
 from .errors import InputError
 from .expression.fits import expression_fits
 from .fits import Baseline, Fit, baselines_of
@@ -15,18 +17,17 @@ from .importance import Importance
 from .loops import Agreement
 from .models.registry import ALGORITHMS
 from .permutation import Permutation
-from .prediction.contrast import Contrast
-from .prediction.tasks import Quality, default_prediction, others_with_sites, teachers
+from .prediction.tasks import Quality, can_predict, default_prediction, others_with_sites
+from .sample import NEGATIVES
 from .scoring import CandidateScores
 from .selection import Selection
 from .sites import has_peak_sites
 from .store.task import Task
 from .study import Study
-from .subsets import ALL, STANDARD, Subset, find_subset
+from .subsets import ALL, ARCHITECTURAL, STANDARD, Subset, additions, find_subset
 from .transfer import Transfer, routes
 
 BY_USEFULNESS = sorted(ALGORITHMS, key=lambda name: name != "xgboost")
-EXTRAS = ("predictions", "transfer", "permutation", "selection", "checks", "expression")
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,8 @@ class Plan:
         tasks += [CandidateScores(fit.cell) for fit in main if self.importance and fit == Fit(fit.cell)]
         tasks += self._importances(study, main) + [fit for fit in fits if fit.subset == ALL]
         tasks += [*fits, *self._importances(study, fits)]
-        return list(dict.fromkeys([*tasks, *self._extras(study, fits)]))
+        tasks += [task for name, extra in EXTRAS.items() if name in self.extras for task in extra(study, self, fits)]
+        return list(dict.fromkeys(tasks))
 
     def _importances(self, study: Study, fits: Iterable[Fit]) -> list[Task]:
         tasks: list[Task] = []
@@ -83,42 +85,86 @@ class Plan:
             tasks += [MeanSignal(fit.cell, track) for track in fit.subset.tracks_in(study, fit.cell)]
         return tasks
 
-    def _extras(self, study: Study, fits: list[Fit]) -> list[Task]:
-        cells = list(dict.fromkeys(fit.cell for fit in fits))
-        chosen = self.cell_lines or study.cells
-        tasks: list[Task] = []
-        if "predictions" in self.extras:
-            able = [c for c in chosen if has_peak_sites(study, c) and (c in study.mapped_cells or teachers(study, c))]
-            tasks += [Quality(default_prediction(study, cell)) for cell in able]
-            tasks += [Contrast(cell, other) for cell in able for other in others_with_sites(study, cell)[:1]]
-        if "checks" in self.extras:
-            tasks += [task for cell in cells for task in checks(study, cell)]
-        if "selection" in self.extras:
-            tasks += map(Selection, cells)
-        if "expression" in self.extras:
-            tasks += expression_fits(study, chosen)
-        if "transfer" in self.extras:
-            tasks += [
-                Transfer(sources, fit)
-                for fit in fits
-                for sources, target in routes(study)
-                if target == fit.cell and fit.subset.tracks_in(study, target, *sources)
-            ]
-        if "permutation" in self.extras:
-            tasks += [
-                Permutation(fit) for fit in fits if fit.protocol == "strict" and (self.subsets or fit.subset == ALL)
-            ]
-        return tasks
 
-
-def checks(study: Study, cell: str) -> list[Task]:
-    """All that the "Can I trust this?" page shows."""
-    harder = ["rewired", *["strength"] * has_peak_sites(study, cell)]
+def _compared(study: Study, cells: Iterable[str]) -> list[tuple[str, str]]:
+    """Each cell line with the one that its page opens on."""
     return [
-        Agreement(cell),
-        Fit(cell),
-        random_split_fit(cell),
-        *(Unsnapped(cell, placement) for placement in PLACEMENTS),
-        *(Fit(cell, negatives=kind) for kind in harder),
-        *(Baseline(cell, "strength", negatives=kind) for kind in ("distance", *harder) if has_peak_sites(study, cell)),
+        (cell, other) for cell in cells if has_peak_sites(study, cell) for other in others_with_sites(study, cell)[:1]
     ]
+
+
+def _predictions(study: Study, plan: Plan, fits: list[Fit]) -> Iterator[Task]:
+    able = [cell for cell in plan.cell_lines or study.cells if can_predict(study, cell)]
+    yield from (Quality(default_prediction(study, cell)) for cell in able)
+    yield from (Differences.between(study, *cells, predicted=True) for cells in _compared(study, able))
+
+
+def _differences(study: Study, plan: Plan, fits: list[Fit]) -> Iterator[Task]:
+    for cells in _compared(study, plan.cell_lines or study.cells):
+        if set(cells) <= set(study.mapped_cells):
+            yield Differences.between(study, *cells, predicted=False)
+        yield from (SiteSignal(cell, track) for cell in cells for track in ALL.tracks_in(study, *cells))
+
+
+def _transfers(study: Study, plan: Plan, fits: list[Fit]) -> Iterator[Task]:
+    for fit, (sources, target) in product(fits, routes(study)):
+        if target == fit.cell and fit.subset.tracks_in(study, target, *sources):
+            yield Transfer(sources, fit)
+            if fit.subset == ALL and fit.algorithm == "xgboost":
+                yield Transfer(sources, fit, scaled=False)
+
+
+def _permutations(study: Study, plan: Plan, fits: list[Fit]) -> Iterator[Task]:
+    return (Permutation(fit) for fit in fits if fit.protocol == "strict" and (plan.subsets or fit.subset == ALL))
+
+
+def _selections(study: Study, plan: Plan, fits: list[Fit]) -> Iterator[Task]:
+    for cell in dict.fromkeys(fit.cell for fit in fits):
+        if added := additions(study, cell):
+            yield from (Fit(cell, subset) for subset in (ARCHITECTURAL, *added.values()))
+        yield from (Fit(cell), Selection(cell))
+
+
+def _checks(study: Study, plan: Plan, fits: list[Fit]) -> Iterator[Task]:
+    """All that the page "Can I trust this?" shows."""
+    for cell in dict.fromkeys(fit.cell for fit in fits):
+        yield from (Agreement(cell), random_split_fit(cell), *(Unsnapped(cell, placement) for placement in PLACEMENTS))
+        for kind in NEGATIVES:
+            if has_peak_sites(study, cell):
+                yield from (Fit(cell, negatives=kind), Baseline(cell, "strength", negatives=kind))
+            elif kind != "strength":
+                yield Fit(cell, negatives=kind)
+
+
+def _expression(study: Study, plan: Plan, fits: list[Fit]) -> Iterable[Task]:
+    return expression_fits(study, plan.cell_lines or study.cells)
+
+
+EXTRAS: dict[str, Callable[[Study, Plan, list[Fit]], Iterable[Task]]] = {
+    "differences": _differences,
+    "selection": _selections,
+    "transfer": _transfers,
+    "predictions": _predictions,
+    "permutation": _permutations,
+    "checks": _checks,
+    "expression": _expression,
+}
+
+_MAIN: dict[str, Any] = {"subsets": ["all"], "algorithms": ["xgboost"]}
+_STAGES = {
+    "First results": Plan(**_MAIN),
+    "Subsets, transfer and the choice of assays": Plan(
+        algorithms=["xgboost"], importance=False, extras=["differences", "selection", "transfer"]
+    ),
+    "Genome-wide predictions": Plan(**_MAIN, extras=["predictions"]),
+    "All algorithms": Plan(importance=False),
+    "Checks": Plan(**_MAIN, extras=["permutation", "checks"]),
+    "Expression models": Plan(**_MAIN, extras=["expression"]),
+    "Importance of every tree model": Plan(),
+}
+
+
+def stages(study: Study) -> dict[str, Plan]:
+    """All that the dashboard's pages open on, so ordered that the commonest questions are answered first."""
+    measured = study.spec.expression and study.spec.genes
+    return {title: plan for title, plan in _STAGES.items() if measured or "expression" not in plan.extras}

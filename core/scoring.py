@@ -13,6 +13,7 @@ from .models.boosting import load_booster, score_rows
 from .store.result import Parts, Result
 from .store.task import Task
 from .study import Study
+from .windows import BINS, region_of
 
 if TYPE_CHECKING:
     from xgboost import Booster
@@ -58,11 +59,36 @@ def matching_threshold(scores: Array, loops: int) -> float:
     return float(np.partition(scores, -loops)[-loops]) if 0 < loops <= len(scores) else 0.5
 
 
-def explain(study: Study, cell: str, fit: Result, pair: pd.DataFrame) -> tuple[pd.DataFrame, float]:
-    """SHAP: the columns with their `contribution` to one pair's log-odds, and the log-odds they start from."""
+@dataclass(frozen=True)
+class Explanation:
+    """SHAP values of one pair: the model's `columns`, each with its `contribution` to the log-odds."""
+
+    columns: pd.DataFrame
+    start: float
+
+    @property
+    def log_odds(self) -> float:
+        return self.start + float(self.columns["contribution"].sum())
+
+    @property
+    def score(self) -> float:
+        return float(1 / (1 + np.exp(-self.log_odds)))
+
+    def by_bin(self) -> Array:
+        """(tracks, 1500): each column's contribution, spread evenly over its bins."""
+        widths = (self.columns["stop"] - self.columns["first"]).to_numpy()
+        return np.repeat(self.columns["contribution"].to_numpy() / widths, widths).reshape(-1, BINS)
+
+    def by_region(self) -> pd.Series:
+        """Summed by track and region. A column counts toward the region that holds its middle."""
+        regions = region_of((self.columns["first"] + self.columns["stop"]).to_numpy() // 2)
+        return self.columns.groupby(["track", regions])["contribution"].sum()
+
+
+def explain(study: Study, cell: str, fit: Result, pair: pd.DataFrame) -> Explanation:
     from xgboost import DMatrix
 
     matrix = Fit(cell).matrix(study)
     values = DMatrix(matrix.of_pairs(study, pair), missing=0.0, nthread=1)
     contributions = _fold_model(study, fit, pair["chrom"].iloc[0]).predict(values, pred_contribs=True)[0]
-    return matrix.columns().assign(contribution=contributions[:-1]), float(contributions[-1])
+    return Explanation(matrix.columns().assign(contribution=contributions[:-1]), float(contributions[-1]))

@@ -42,6 +42,12 @@ def site_axis(sites: pd.DataFrame, assembly: Assembly) -> Array:
     return assembly.linear(sites["chrom"], sites["position"])
 
 
+def relative_strength(sites: pd.DataFrame) -> Array:
+    """Each site's strength over the mean, which sequencing depth does not change."""
+    size = np.abs(sites["strength"].to_numpy())
+    return np.asarray(size / (size.mean() or 1))
+
+
 def snap(starts: Array, ends: Array, axis: Array, strength: Array) -> Array:
     """The strongest site within each anchor ± 2 kb (of equals, the nearest to its middle), or -1."""
     anchor, site = points_within(starts - PADDING, ends + PADDING, axis)

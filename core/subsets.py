@@ -13,6 +13,7 @@ from .store.files import write_text
 from .study import Study
 from .windows import ANCHOR_RANGES, BINS, WHOLE, Ranges
 
+MAX_NAME = 60
 _SAVED = "subsets.json"
 
 
@@ -45,12 +46,23 @@ STANDARD = {
     )
 }
 ALL = STANDARD["all"]
+ARCHITECTURAL = STANDARD["architectural"]
+
+
+def additions(study: Study, cell: str) -> dict[str, Subset]:
+    """For each other group of the cell line, the architectural tracks together with it."""
+    groups = dict.fromkeys(map(study.group, study.tracks(cell)))
+    return {
+        group: Subset(f"architectural+{group}", ("architectural", group))
+        for group in groups
+        if group != "architectural" and "architectural" in groups
+    }
 
 
 def custom_subset(name: str, tracks: Iterable[str], ranges: Sequence[Sequence[int]] = WHOLE) -> Subset:
     name, tracks = name.strip(), tuple(sorted(set(tracks)))
-    if not 0 < len(name) <= 60 or not name.isprintable() or name in STANDARD:
-        raise InputError("Give the subset a name of 1 to 60 characters that no standard subset has.")
+    if not 0 < len(name) <= MAX_NAME or not name.isprintable() or name in STANDARD:
+        raise InputError(f"Give the subset a name of 1 to {MAX_NAME} characters that no standard subset has.")
     if not tracks:
         raise InputError("Tick at least one track.")
     if not ranges or not all(0 <= start < stop <= BINS for start, stop in ranges):

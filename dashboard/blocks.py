@@ -24,6 +24,7 @@ class Chart:
     numbers: pd.DataFrame | Callable[[], pd.DataFrame]  # a function where they are costly
     caption: str = ""
     wide: bool = False
+    file: str = ""  # what to name its files after, where the title would not do
 
     @property
     def data(self) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """Blocks as they are shown and exported. Simulated data says so in every figure and table."""
 
 import numbers
+import re
 from typing import Any
 
 import pandas as pd
@@ -8,8 +9,13 @@ import pandas as pd
 from ..core.io import spreadsheets
 from ..core.study import Study
 from .blocks import Chart, Figure, Table
+from .view import View
 from .wording import SIMULATED
 
+_MAX_STEM_BYTES = 100
+# Millimetres, and the pixels that Plotly lays the figure out in; its text then prints at about 7 pt.
+WIDTHS = {"one": (89, 450), "two": (183, 925)}
+IMAGE_FORMATS = ("svg", "pdf", "png")
 TABLE_FORMATS = ("csv", "tsv", "xlsx", "tex")
 
 
@@ -32,16 +38,20 @@ def shown_figure(chart: Chart, study: Study) -> Figure:
     return {"data": chart.figure["data"], "layout": layout}
 
 
+def file_stem(block: Chart | Table, view: View) -> str:
+    """From the title, so that the same figure of two cell lines gets two names."""
+    name = block.file if isinstance(block, Chart) and block.file else block.title
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=\d),(?=\d)", "", name))
+    marks = ["simulated"] * view.study.spec.simulated + ["random-split"] * (view.read.get("protocol") == "paper")
+    return "-".join([*marks, *words]).encode()[:_MAX_STEM_BYTES].decode(errors="ignore")
+
+
 def _cell(value: Any) -> str:
     if pd.isna(value):
         return "–"
-    return (
-        f"{value:,}"
-        if isinstance(value, numbers.Integral)
-        else f"{value:.3f}"
-        if isinstance(value, numbers.Real)
-        else str(value)
-    )
+    if isinstance(value, numbers.Integral):
+        return f"{value:,}"
+    return f"{value:.3f}" if isinstance(value, numbers.Real) else str(value)
 
 
 def shown_text(table: Table) -> pd.DataFrame:

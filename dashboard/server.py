@@ -68,13 +68,8 @@ def run_server(path: Path, options: Options) -> None:
         create_app(session, token).server, sockets=[listener], threads=6, connection_limit=500,
         asyncore_use_poll=True, max_request_body_size=_MAX_REQUEST_BYTES,
     )  # fmt: skip
-    host = (
-        socket.gethostname()
-        if options.host in ("0.0.0.0", "::")
-        else f"[{options.host}]"
-        if ":" in options.host
-        else options.host
-    )
+    host = socket.gethostname() if options.host in ("0.0.0.0", "::") else options.host
+    host = f"[{host}]" if ":" in host else host
     address = f"http://{host}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
     print(f"LoopScope is at {address} (Ctrl+C stops it)", file=sys.stderr, flush=True)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())

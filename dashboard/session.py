@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -11,22 +12,11 @@ from loky import cpu_count
 from ..core.check import Finding
 from ..core.errors import InputError
 from ..core.io.study_file import study_path
-from ..core.plan import Plan
+from ..core.plan import Plan, stages
 from ..core.store.folder import stamp
 from ..core.store.task import Task
 from ..core.study import Study
 from .jobs import Job, Lane
-
-_BACKGROUND = {
-    "First results": Plan(subsets=["all"], algorithms=["xgboost"]),
-    "All algorithms and subsets": Plan(importance=False),
-    "Genome-wide predictions": Plan(subsets=["all"], algorithms=["xgboost"], extras=["predictions"]),
-    "Importance of every tree model": Plan(),
-    "Checks, transfer and assay choice": Plan(
-        algorithms=["xgboost"], extras=["checks", "transfer", "selection", "permutation"]
-    ),
-    "Expression models": Plan(subsets=["all"], algorithms=["xgboost"], extras=["expression"]),
-}
 
 
 @dataclass(frozen=True)
@@ -113,22 +103,18 @@ class Session:
         self.lanes.asked.add(Job(title, lambda job, lane: lane.build(job, study, tasks), frozenset(tasks)))
 
     def build_everything(self) -> None:
-        """Queues all that the pages open on, the most useful first."""
         self.notice, lane = "", self.lanes.background
         lane.cancel_all()
-        for title, plan in _BACKGROUND.items():
-            if "expression" in plan.extras and not self.study.spec.expression:
-                continue
+        for place, (title, plan) in enumerate(stages(self.study).items()):
+            lane.add(Job(title, partial(self._build_stage, plan, not place)))
 
-            def work(job: Job, lane: Lane, plan: Plan = plan) -> None:
-                try:
-                    lane.build(job, study := self.study.current(), plan.tasks(study))
-                except InputError:
-                    for later in lane.jobs if not plan.extras else ():  # they would all fail for the same reason
-                        later.state = "cancelled" if later.state == "queued" else later.state
-                    raise
-
-            lane.add(Job(title, work))
+    def _build_stage(self, plan: Plan, first: bool, job: Job, lane: Lane) -> None:
+        try:
+            lane.build(job, study := self.study.current(), plan.tasks(study))
+        except InputError:
+            if first:  # it reads every input, so the others would fail for the same reason
+                lane.cancel_all()
+            raise
 
     def inside(self, path: Path) -> Path:
         if not path.resolve().is_relative_to(self.root):

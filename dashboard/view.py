@@ -14,6 +14,7 @@ from ..core.study import Study
 from ..core.subsets import STANDARD, Subset, saved_subsets
 from .blocks import Block, Choice, Text
 from .session import Session
+from .wording import subset_labels
 
 # Beside the URL's parameters, these stand for the state of the server.
 PAGE, STUDY, RESULTS, SUBSETS, JOBS = "_page", "_study", "_results", "_subsets", "_jobs"
@@ -90,12 +91,20 @@ class View:
             self.text(RESULTS)
         return result
 
+    def get_if_standard(self, subset: Subset, task: Task) -> Result | None:
+        """A saved subset is built only for the algorithms that were asked of it."""
+        return self.get(task) if subset.name in STANDARD else self.peek(task)
+
+    @property
+    def mapped_cells(self) -> list[str]:
+        if not self.study.mapped_cells:
+            raise InputError("No cell line of this study has loops. Add a loop file on the Data page.")
+        return self.study.mapped_cells
+
     @property
     def cell(self) -> str:
         """The chosen cell line, among those with loops."""
-        if not self.study.mapped_cells:
-            raise InputError("No cell line of this study has loops. Add a loop file on the Data page.")
-        return self.choice("cell", self.study.mapped_cells)
+        return self.choice("cell", self.mapped_cells)
 
     @property
     def protocol(self) -> str:
@@ -105,6 +114,10 @@ class View:
         self.text(SUBSETS)
         known = STANDARD | saved_subsets(self.study)
         return {name: subset for name, subset in known.items() if subset.tracks_in(self.study, *cells)}
+
+    def label(self, subset: str) -> str:
+        labels = self.study.remember("subset labels", lambda: subset_labels(self.study))
+        return labels.get(subset) or (f"{subset} (saved)" if subset in labels.values() else subset)
 
     @property
     def subset(self) -> Subset:
@@ -124,10 +137,10 @@ class View:
         return self.pick("Algorithm", name, {each: ALGORITHMS[each].label for each in among}, "xgboost")
 
     def pick_subset(self) -> Choice:
-        return self.pick("Subset of tracks", "subset", list(self.subsets(self.cell)))
+        return self.pick("Tracks", "subset", {name: self.label(name) for name in self.subsets(self.cell)})
 
     def pick_cell(self) -> Choice:
-        return self.pick("Cell line", "cell", self.study.mapped_cells or [self.cell])
+        return self.pick("Cell line", "cell", self.mapped_cells)
 
     def address(self, path: str) -> str:
         """An address that gives this section again."""

@@ -4,6 +4,7 @@ from ..core.fits import BASELINES
 from ..core.models.registry import ALGORITHMS
 from ..core.sites import has_peak_sites
 from ..core.study import Study
+from ..core.subsets import ARCHITECTURAL
 from ..core.tables import OWN_ANCHORS_TITLE
 
 SIMULATED = "SIMULATED DATA"
@@ -16,10 +17,11 @@ METRIC_LABELS = {
     "auroc": "AUROC",
     "auprc": "Average precision",
 }
+METRIC_WORDS = {"accuracy": "accuracy", "auroc": "AUROC"}  # inside a sentence
 TOOLTIPS = {
-    "Accuracy": "The share of pairs called right. Guessing gives 0.5 on a balanced sample.",
-    "Precision": "Of the pairs called loops, the share that are observed loops.",
-    "Recall": "Of the observed loops, the share that are called.",
+    "Accuracy": "The share of pairs classed correctly. Guessing gives 0.5 on a balanced sample.",
+    "Precision": "Of the pairs predicted to loop, the share that are observed loops.",
+    "Recall": "Of the observed loops, the share that are predicted.",
     "F1": "The harmonic mean of precision and recall.",
     "AUROC": "The chance that a loop scores above an undetected pair. Guessing gives 0.5.",
     "Average precision": "Precision averaged over all levels of recall. Guessing gives the share of loops.",
@@ -30,6 +32,15 @@ TOOLTIPS = {
     "On/off AUROC": "The chance that an expressed gene scores above a silent one.",
     "Jaccard index": "Loops in both lists, over loops in either.",
     "Estimated true loops": "Capture-recapture: m × n / overlap. It is too low if both lists favour the same loops.",
+}
+GROUP_LABELS = {
+    "architectural": "CTCF and cohesin",
+    "tf": "Transcription factors",
+    "histone": "Histone marks",
+    "accessibility": "Accessibility",
+    "polymerase": "Polymerase",
+    "rna": "RNA",
+    "other": "Other tracks",
 }
 PROTOCOL_LABELS = {"strict": "Held-out chromosomes", "paper": "Paper's random split"}
 TESTED_ON = {"strict": "on held-out chromosomes", "paper": "on a random 20% of the pairs"}
@@ -44,7 +55,30 @@ def listed(items: list[str]) -> str:
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def length(bases: float) -> str:
-    return (
-        f"{bases / 1e6:.3g} Mb" if bases >= 999_500 else f"{bases / 1e3:.3g} kb" if bases >= 1000 else f"{bases:.0f} bp"
-    )
+    if bases >= 999_500:
+        return f"{bases / 1e6:.3g} Mb"
+    return f"{bases / 1e3:.3g} kb" if bases >= 1000 else f"{bases:.0f} bp"
+
+
+def group_label(study: Study, track: str) -> str:
+    return GROUP_LABELS[study.group(track)]
+
+
+def subset_labels(study: Study) -> dict[str, str]:
+    """Plain words for the standard subsets. `transcription` would be taken for the transcription factors."""
+    sets = {tuple(ARCHITECTURAL.tracks_in(study, cell)) for cell in study.cells}
+    tracks = sets.pop() if len(sets) == 1 else ()
+    core = " + ".join(tracks) if 0 < len(tracks) <= 3 else GROUP_LABELS["architectural"]
+    return {
+        "all": "All tracks",
+        "transcription": f"All but {core}",
+        "architectural": core,
+        "tf": GROUP_LABELS["tf"],
+        "architectural-anchors": f"{core}, anchors only",
+        "tf-anchors": "TFs, anchors only",
+    }

@@ -92,10 +92,8 @@ def predict(
 
     if study and cell_line and not (assembly or motifs or blacklist):
         opened = api.Study(study)
-        inputs, name = (
-            [opened.path, *map(opened.locate, opened.sources)],
-            "simulated" if opened.spec.simulated else "predicted",
-        )
+        inputs = [opened.path, *map(opened.locate, opened.sources)]
+        name = "simulated" if opened.spec.simulated else "predicted"
         with progress() as report:
             pairs = api.predict(opened, cell_line, train_on or (), track or (), precision, jobs, report)
     elif assembly and not (study or cell_line or train_on):

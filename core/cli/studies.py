@@ -59,7 +59,9 @@ def build(
     importance: Annotated[bool, typer.Option(help="Fit the trees on all 1,500 bins, for their importance.")] = True,
     extra: Annotated[
         list[str] | None,
-        typer.Option("--with", help="Also predictions, transfer, permutation, selection, checks or expression."),
+        typer.Option(
+            "--with", help="Also differences, selection, transfer, predictions, permutation, checks or expression."
+        ),
     ] = None,
     negatives: Negatives = "distance",
     layout: Layout = None,

@@ -93,10 +93,8 @@ class Partners(Task):
         genes, pairs = study.run(expression)["genes"], study.run(candidates)["pairs"]
         sites = study.run(Sites(self.cell))["sites"]
         loops = pairs[called(study.run(predicted), DEFAULT_PRECISION) if predicted else pairs["label"]]
-        starts, axis = (
-            study.assembly.linear(genes["chrom"], start_sites(genes)),
-            site_axis(sites, study.assembly),
-        )
+        starts = study.assembly.linear(genes["chrom"], start_sites(genes))
+        axis = site_axis(sites, study.assembly)
         looped = promoter_partners(starts, axis, loops[["left_site", "right_site"]].to_numpy())
         partners = with_controls(looped, starts, axis, ~sites["blacklisted"].to_numpy(), study.settings.max_span)
         report = Report("partners", "predicted" if predicted else "observed", len(partners))

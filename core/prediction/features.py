@@ -41,11 +41,16 @@ def _range_max(values: Array) -> Callable[[Array, Array], Array]:
     return query
 
 
+def occupancy(weight: Array) -> tuple[Array, Array]:
+    """After Xi & Beer: the chance that each site is bound, and the running log-chance of passing the sites."""
+    bound = weight / (weight + 8.5)
+    return bound, _running(np.log1p(-bound))
+
+
 def xi_beer(landscape: pd.DataFrame, left: Array, right: Array, strand: Array | None = None) -> Array:
     """The formula of Xi & Beer 2021, with its published constants; by default on the motifs' strands."""
-    weight, strand = landscape["weight"].to_numpy(), motif_strand(landscape) if strand is None else strand
-    bound = weight / (weight + 8.5)
-    passing = _running(np.log1p(-bound))
+    strand = motif_strand(landscape) if strand is None else strand
+    bound, passing = occupancy(landscape["weight"].to_numpy())
     orientation = 3 ** ((strand[left] - strand[right] - 2) / 2)
     return np.asarray(bound[left] * bound[right] * orientation * np.exp(passing[right] - passing[left + 1]))
 

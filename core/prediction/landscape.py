@@ -13,7 +13,7 @@ import pandas as pd
 from ..arrays import Array, best_of_each, points_within
 from ..assembly import Assembly
 from ..columns import SITE_REACH
-from ..sites import site_axis
+from ..sites import relative_strength, site_axis
 from ..tracks.base import Track, bin_windows
 
 MOTIF_REACH = 200
@@ -99,7 +99,7 @@ def describe_sites(
     axis, strength = site_axis(sites, assembly), sites["strength"].to_numpy()
     landscape = sites.assign(
         rank=ranked(strength),
-        weight=np.abs(strength) / (np.abs(strength).mean() or 1),
+        weight=relative_strength(sites),
         **_motif_columns(axis, motifs, assembly),
     )
     edges = np.add.outer(sites["position"].to_numpy(), [-_SURROUNDINGS, -SITE_REACH, SITE_REACH, _SURROUNDINGS])

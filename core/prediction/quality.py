@@ -12,6 +12,7 @@ from ..io.report import Report
 from ..store.result import Parts
 from ..study import Study
 
+OBSERVED = "Observed loops"
 SCORERS = {"score": "LoopScope", "formula": "Xi & Beer formula", "distance": "Distance alone"}
 _CALIBRATION_EDGES = (0, 0.01, 0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0001)
 

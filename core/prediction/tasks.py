@@ -17,7 +17,7 @@ from ..study import Study
 from .features import PRIOR_WEIGHT
 from .landscape import describe_sites, pool_directions
 from .model import Scorer, score_genome
-from .quality import assess, on_list
+from .quality import OBSERVED, assess, on_list
 from .training import SETTINGS, TREES, Examples, train_folds
 
 _TYPICAL_CANDIDATES = 600_000
@@ -174,7 +174,7 @@ class Quality(Task):
 
     def compute(self, study: Study) -> Parts:
         pairs = study.run(Candidates(self.prediction.cell))["pairs"]
-        truths = {"Observed loops": pairs["label"].to_numpy()} if "label" in pairs else {}
+        truths = {OBSERVED: pairs["label"].to_numpy()} if "label" in pairs else {}
         for name, task in self.inputs(study)[1].items():
             truths[name] = on_list(
                 pairs, study.run(Sites(self.prediction.cell))["sites"], study.run(task)["loops"], study

@@ -10,6 +10,7 @@ from ..blocks import Table
 from ..view import Page, View
 from ..wording import TOOLTIPS
 
+_LONG_TEXT = 15  # letters
 COMPARISONS = {"greaterThanOrEqual": operator.ge, "lessThanOrEqual": operator.le, "equals": operator.eq}
 
 
@@ -17,6 +18,8 @@ def _column(name: str, values: pd.Series) -> dict[str, Any]:
     column = {"field": name, "headerName": name, "headerTooltip": TOOLTIPS.get(name, name), "cellDataType": False}
     if not pd.api.types.is_numeric_dtype(values):
         return column | {
+            "flex": 1.5 if values.head(100).str.len().median() > _LONG_TEXT else 1,
+            "tooltipField": name,
             "filter": "agTextColumnFilter",
             "filterParams": {"filterOptions": ["contains"], "maxNumConditions": 1},
         }

@@ -6,33 +6,30 @@ from typing import Any
 from dash import dcc, html
 
 from ..blocks import Block, Button, Chart, Controls, Table, Text
-from ..labelled import shown_figure, shown_text
+from ..labelled import IMAGE_FORMATS, WIDTHS, file_stem, shown_figure, shown_text
 from ..view import Page, View
 from ..wording import TOOLTIPS
 from .controls import attributes, draw_control
 from .grid import draw_grid
 
 _TABLE_FORMATS = {"csv": "CSV", "xlsx": "Excel", "tex": "LaTeX"}
-_WIDTHS = {"one": "One column (89 mm)", "two": "Two columns (183 mm)"}
+_WIDTHS = {"one": "One column", "two": "Two columns"}
 
 
 def _menu(block: Chart | Table, view: View, page: Page) -> html.Details:
     def download(suffix: str, label: str) -> html.A:
         return html.A(label, href=view.address(f"/download{page.path.rstrip('/')}/{block.name}.{suffix}"), download="")
 
+    def image(form: str, width: str) -> html.Button:
+        name = f"{file_stem(block, view)}.{form}"
+        marks = attributes(data_image=form, data_width=width, data_pixels=WIDTHS[width][1], data_name=name)
+        return html.Button(form.upper(), **marks)
+
     if isinstance(block, Table):
         rows = [html.Div([download(suffix, label) for suffix, label in _TABLE_FORMATS.items()])]
     else:
         rows = [
-            html.Div(
-                [
-                    html.Span(label),
-                    *(
-                        html.Button(form.upper(), **attributes(data_image=form, data_width=width))
-                        for form in ("svg", "pdf", "png")
-                    ),
-                ]
-            )
+            html.Div([html.Span(f"{label} ({WIDTHS[width][0]} mm)"), *(image(form, width) for form in IMAGE_FORMATS)])
             for width, label in _WIDTHS.items()
         ]
         rows.append(html.Div([html.Span("Its numbers"), download("tsv", "TSV")]))

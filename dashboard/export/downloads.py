@@ -5,7 +5,7 @@ import io
 from flask import Flask, abort, request, send_file
 from werkzeug import Response
 
-from ..labelled import TABLE_FORMATS, table_file
+from ..labelled import TABLE_FORMATS, file_stem, table_file
 from ..pages import find_block
 from ..session import Session
 from ..view import View
@@ -16,12 +16,11 @@ def register(server: Flask, session: Session) -> None:
     @server.get("/download/<name>.<suffix>")
     @server.get("/download/<page>/<name>.<suffix>")
     def table(name: str, suffix: str, page: str = "") -> Response:
-        block = find_block(f"/{page}", name, View(session, request.args))
+        block = find_block(f"/{page}", name, view := View(session, request.args))
         if block is None or suffix not in TABLE_FORMATS:
             abort(404)
-        prefix = "simulated-" * session.study.spec.simulated
         content = io.BytesIO(table_file(block, session.study, suffix))
-        return send_file(content, as_attachment=True, download_name=f"{prefix}{block.name}.{suffix}")
+        return send_file(content, as_attachment=True, download_name=f"{file_stem(block, view)}.{suffix}")
 
     @server.post("/image/<width>.<form>")
     def image(width: str, form: str) -> Response:

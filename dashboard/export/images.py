@@ -4,10 +4,8 @@ import re
 from xml.etree import ElementTree
 
 from ...core.errors import InputError
+from ..labelled import IMAGE_FORMATS, WIDTHS
 
-# Millimetres, and the pixels that Plotly lays the figure out in; its text then prints at about 7 pt.
-WIDTHS = {"one": (89, 450), "two": (183, 925)}
-FORMATS = ("svg", "pdf", "png")
 DPI = 600
 _MAX_ASPECT = 8
 _SVG = "http://www.w3.org/2000/svg"
@@ -39,7 +37,7 @@ def convert(svg: str, form: str, width: str) -> bytes:
     size = [
         float(value) for name in ("width", "height") if re.fullmatch(r"[1-9]\d*(\.\d+)?", value := root.get(name, ""))
     ]
-    if form not in FORMATS or width not in WIDTHS or len(size) < 2 or size[1] > _MAX_ASPECT * size[0]:
+    if form not in IMAGE_FORMATS or width not in WIDTHS or len(size) < 2 or size[1] > _MAX_ASPECT * size[0]:
         raise InputError("This figure cannot be exported at that size. Show fewer tracks, or choose two columns.")
     millimetres = WIDTHS[width][0], WIDTHS[width][0] * size[1] / size[0]
     root.set("viewBox", f"0 0 {size[0]:g} {size[1]:g}")
@@ -51,10 +49,6 @@ def convert(svg: str, form: str, width: str) -> bytes:
             0, ElementTree.Element(f"{{{_SVG}}}rect", width=f"{size[0] + 9:g}", height=f"{size[1] + 9:g}", fill="white")
         )
     text = ElementTree.tostring(root, "unicode")
-    return (
-        text.encode()
-        if form == "svg"
-        else vl_convert.svg_to_pdf(text)
-        if form == "pdf"
-        else vl_convert.svg_to_png(text, ppi=DPI)
-    )
+    if form == "svg":
+        return text.encode()
+    return vl_convert.svg_to_pdf(text) if form == "pdf" else vl_convert.svg_to_png(text, ppi=DPI)

@@ -17,12 +17,12 @@ from ...core.store.files import replacing, write_text
 from ...core.study import Study
 from ...core.tables import metrics_table
 from ..blocks import Block, Chart, Table, Text
-from ..labelled import shown_figure, shown_text, table_file
+from ..labelled import IMAGE_FORMATS, WIDTHS, shown_figure, shown_text, table_file
 from ..pages import PAGES
 from ..session import Session
 from ..view import View, blocks_of
 from ..wording import REAL_EXAMPLE, SIMULATED
-from .images import FORMATS, WIDTHS, convert
+from .images import convert
 
 _STYLE = Path(__file__).parents[2] / "assets" / "style.css"
 _ROWS_SHOWN = 20
@@ -83,7 +83,7 @@ def _write_images(charts: dict[str, Chart], study: Study, folder: Path, report: 
                 report(f"Drawing {name}", place / len(charts))
                 size = {"format": "svg", "width": WIDTHS["two"][1], "height": chart.figure["layout"]["height"]}
                 svg = (await chrome.calc_fig(shown_figure(chart, study), size)).decode()
-                for form in FORMATS:
+                for form in IMAGE_FORMATS:
                     _write(folder / f"{name}.{form}", convert(svg, form, "two"))
 
     try:

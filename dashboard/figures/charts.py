@@ -20,12 +20,14 @@ class Marks:
     series: str | None = None
     colours: Mapping[str, str] = field(default_factory=dict)
     link: Callable[[Mapping[str, Any]], str] | None = None
+    titled: bool = False  # each entry of the legend starts with the name of the series' column
 
     def split(self, data: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, str, dict[str, Any]]]:
         groups = data.groupby(self.series, sort=False) if self.series else [("", data)]
         for place, (name, rows) in enumerate(groups):
             links = {"meta": {"links": [self.link(row) for row in rows.to_dict("records")]}} if self.link else {}
-            yield rows, self.colours.get(name, PALETTE[place % len(PALETTE)]), {"name": plain(name), **links}
+            label = plain(f"{self.series} {name}" if self.titled else name)
+            yield rows, self.colours.get(name, PALETTE[place % len(PALETTE)]), {"name": label, **links}
 
 
 def _errors(rows: pd.DataFrame, value: str, colour: str) -> dict[str, Any]:
@@ -128,6 +130,13 @@ def lines(
         yaxis=axis(y, showgrid=True, **limits),
         shapes=[chance] * diagonal,
     )
+
+
+def with_level(drawn: Figure, level: float, label: str) -> Figure:
+    """Adds a labelled line across a figure of `lines`."""
+    note = {"text": plain(label), "xref": "paper", "x": 0.01, "y": level, "xanchor": "left", "yanchor": "bottom"}
+    added = {"shapes": [rule("y", level)], "annotations": [note | {"showarrow": False}]}
+    return drawn | {"layout": drawn["layout"] | added}
 
 
 def matrix(

@@ -227,7 +227,7 @@ class LocusFigure:
         band = {"type": "rect", "x0": start + 0.5 - pad, "x1": end + 0.5 + pad, "yref": "paper", "y0": 0, "y1": 1}
         self._shapes.append(band | {"fillcolor": colour, "opacity": 0.28, "line": {"width": 0}, "layer": "below"})
 
-    def finish(self) -> Figure:
+    def finish(self, wheel_zooms: bool = True) -> Figure:
         for colour, outlines in self._areas.items():
             x, y = (np.concatenate(each) for each in zip(*outlines, strict=True))
             self._line(x, y, colour, 0.6, fill="toself", fillcolor=colour, uid=f"signal{colour[1:]}")
@@ -258,4 +258,4 @@ class LocusFigure:
             margin={"l": 165, "r": 36, "t": 46, "b": 38},
             meta={"chrom": view.chrom, "length": self._assembly.sizes[view.chrom]},
         )
-        return drawn | {"config": {"scrollZoom": True, "doubleClick": False}}
+        return drawn | {"config": {"scrollZoom": wheel_zooms, "doubleClick": False}}

@@ -4,27 +4,24 @@ import base64
 import html
 import math
 from collections.abc import Iterable, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 
+from ...core.fits import BASELINES
+from ...core.models.registry import ALGORITHMS
 from ..blocks import Figure
-from ..wording import MODEL_LABELS
+from ..wording import GROUP_LABELS
 
 BLUE, ORANGE, GREEN, PINK, SKY, RED, GOLD = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B5A600"
 GREY, PALE = "#808893", "#B4BAC3"
 PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, GOLD, GREY)
 
-GROUP_COLOURS: dict[str, str] = {
-    "architectural": BLUE,
-    "tf": ORANGE,
-    "histone": GREEN,
-    "accessibility": PINK,
-    "polymerase": RED,
-    "rna": SKY,
-    "other": GREY,
-}
-MODEL_COLOURS = dict(zip(MODEL_LABELS.values(), (ORANGE, GREEN, BLUE, PINK, SKY, RED, PALE, GREY), strict=True))
+GROUP_COLOURS = dict(zip(GROUP_LABELS.values(), (BLUE, ORANGE, GREEN, PINK, RED, SKY, GREY), strict=True))
+MODEL_COLOURS = dict(
+    zip((each.label for each in ALGORITHMS.values()), cycle((ORANGE, GREEN, BLUE, PINK, SKY, RED, GOLD)))
+) | dict(zip(BASELINES.values(), (PALE, GREY), strict=True))
 _CELL_COLOURS = ("#7B68C8", "#1FA396", "#C9893B", "#CC6677", "#5B9BD5", "#999933")
 
 # The scales start transparent, so that they suit both themes.

@@ -164,7 +164,7 @@ def brush(ranges: Ranges, typed: str) -> Figure:
                 "hoverinfo": "skip",
             }
         ],
-        110,
+        130,
         xaxis=window_axis(fixedrange=False),
         yaxis=axis(visible=False, range=[0, 1], fixedrange=False),
         shapes=_anchors() + chosen,

@@ -3,24 +3,26 @@
 from ..blocks import Chart, Table
 from ..session import Session
 from ..view import Page, View, blocks_of
-from . import browser, compare, data, expression, importance, models, overview, paper, predictions, transfer, trust
+from . import (
+    assays,
+    browser,
+    compare,
+    data,
+    differences,
+    expression,
+    importance,
+    models,
+    overview,
+    paper,
+    predictions,
+    transfer,
+    trust,
+)  # fmt: skip
 
 PAGES = [
-    module.PAGE
-    for module in (
-        overview,
-        browser,
-        importance,
-        models,
-        compare,
-        transfer,
-        predictions,
-        expression,
-        trust,
-        paper,
-        data,
-    )
-]
+    overview.PAGE, browser.PAGE, importance.PAGE, models.PAGE, assays.PAGE, compare.PAGE, transfer.PAGE,
+    differences.PAGE, predictions.PAGE, expression.PAGE, trust.PAGE, paper.PAGE, data.PAGE,
+]  # fmt: skip
 CALLBACKS = (browser.register, data.register)
 
 

@@ -1,4 +1,4 @@
-"""Subsets side by side on the same folds, new subsets, and the choice of assays."""
+"""Subsets side by side on the same folds, and new subsets."""
 
 import re
 from collections.abc import Iterator
@@ -6,21 +6,21 @@ from collections.abc import Iterator
 import pandas as pd
 from dash import dcc
 
-from ...core.comparison import difference
+from ...core.comparison import Difference, difference
 from ...core.errors import InputError
 from ...core.fits import Fit
 from ...core.importance import importance_task
 from ...core.models.registry import ALGORITHMS, TREES
-from ...core.selection import Selection
-from ...core.subsets import Subset, custom_subset, save_subset
+from ...core.store.result import Result
+from ...core.subsets import MAX_NAME, STANDARD, Subset, custom_subset, save_subset
 from ...core.windows import ANCHOR_RANGES, BINS, WHOLE, Ranges
 from ..blocks import Block, Button, Chart, Choice, Controls, Field, Interactive, Table, Text
-from ..figures.charts import HIGH, LOW, Marks, dots, lines
-from ..figures.theme import MODEL_COLOURS, rule
+from ..figures.charts import HIGH, LOW, Marks, dots
+from ..figures.theme import MODEL_COLOURS
 from ..figures.window import brush
 from ..view import Page, View, link
-from ..wording import MODEL_LABELS, TESTED_ON, cell_title, listed
-from .shared import INTERVALS, RESAMPLED, measure, track_colours
+from ..wording import GROUP_LABELS, METRIC_WORDS, MODEL_LABELS, TESTED_ON, cell_title, group_label, listed
+from .shared import INTERVALS, NAME, RESAMPLED, measure, subset_columns, track_colours
 
 _LABELS = {name: MODEL_LABELS[name] for name in ALGORITHMS}
 
@@ -42,8 +42,11 @@ def _ranges(view: View) -> Ranges:
 
 
 def _compared(view: View) -> list[Subset]:
+    """The reference comes first."""
     known = view.subsets(view.cell)
-    return [known[name] for name in view.many("subsets", known, ["architectural", "all", "tf", "transcription"])]
+    names = view.many("subsets", known, ["architectural", "all", "tf", "transcription"])
+    reference = view.choice("reference", names) if names else None
+    return [known[name] for name in sorted(names, key=lambda name: name != reference)]
 
 
 def _ticked(view: View) -> list[str]:
@@ -51,14 +54,19 @@ def _ticked(view: View) -> list[str]:
     return view.many("ticked", tracks, [track for track in tracks if view.study.group(track) == "architectural"])
 
 
+def _automatic_name(view: View, tracks: list[str], ranges: Ranges) -> str:
+    """After its tracks, with a whole group of more than three under the group's name."""
+    study, parts = view.study, []
+    for track in tracks:
+        members = [each for each in study.tracks(view.cell) if study.group(each) == study.group(track)]
+        parts.append(group_label(study, track) if len(members) > 3 and set(members) <= set(tracks) else track)
+    name = "+".join(dict.fromkeys(parts)) + (f" {_typed(ranges)}" if ranges != WHOLE else "")
+    return name if 0 < len(name) <= MAX_NAME else f"Subset {len(view.subsets(view.cell)) + 1}"
+
+
 def run_new_subset(view: View) -> str:
     tracks, ranges = _ticked(view), _ranges(view)
-    automatic = "+".join(tracks) + (f" {_typed(ranges)}" if ranges != WHOLE else "")
-    subset = custom_subset(
-        view.text("name", automatic if 0 < len(automatic) <= 60 else f"Subset {len(view.subsets(view.cell)) + 1}"),
-        tracks,
-        ranges,
-    )
+    subset = custom_subset(view.text("name") or _automatic_name(view, tracks, ranges), tracks, ranges)
     if not (algorithms := view.many("algorithms", ALGORITHMS, ["xgboost"])):
         raise InputError("Tick at least one algorithm.")
     save_subset(view.study, subset)
@@ -72,84 +80,71 @@ def run_new_subset(view: View) -> str:
 
 
 def controls(view: View) -> Iterator[Block]:
-    names = {name: name for name in view.subsets(view.cell)}
-    yield Controls(
-        [
-            view.pick_cell(),
-            view.pick_algorithm(),
-            view.pick("Metric", "metric", RESAMPLED),
-            Choice(
-                "Subsets (the first one ticked is the reference)",
-                "subsets",
-                names,
-                [each.name for each in _compared(view)],
-            ),
-        ]
-    )
+    labels = {name: view.label(name) for name in view.subsets(view.cell)}
+    compared = [subset.name for subset in _compared(view)]
+    items = [view.pick_cell(), view.pick_algorithm(), view.pick("Metric", "metric", RESAMPLED)]
+    if compared:
+        items.append(Choice("Reference", "reference", {name: labels[name] for name in compared}, compared[0]))
+    yield Controls([*items, Choice("Subsets", "subsets", labels, compared)])
 
 
-def comparison(view: View) -> Iterator[Block]:
-    metric, algorithm, subsets = view.choice("metric", RESAMPLED), view.algorithm(), _compared(view)
-    label = RESAMPLED[metric]
-    results = {s.name: result for s in subsets if (result := view.get(Fit(view.cell, s, algorithm, view.protocol)))}
-    if not subsets:
-        yield Text("Tick two or more subsets to compare them.")
-    if not results:
-        return
-    reference, *others = results
-    changes = {name: difference(results[name], results[reference], metric) for name in others}
-    if others:
-        best = max(changes, key=lambda name: changes[name].value)
-        yield Text(
-            f"In {cell_title(view.study, view.cell)}, going from {reference} to {best} changes the "
-            f"{label.replace('Acc', 'acc')} by {changes[best]}.",
-            "lead",
-        )
-    marks = Marks("Algorithm", MODEL_COLOURS, lambda row: link("/models", subset=row["Subset"]))
-    table = pd.DataFrame(
-        {"Subset": name, "Algorithm": _LABELS[algorithm], **measure(result, metric)} for name, result in results.items()
-    )
-    yield Chart(
-        "comparison",
-        f"{_LABELS[algorithm]} {TESTED_ON[view.protocol]}, {view.cell}",
-        dots(table, "Subset", label, marks),
-        table,
-        INTERVALS,
-    )
-    if others:
-        change = f"{label} minus that of {reference}"
-        paired = pd.DataFrame(
-            {"Subset": name, "Algorithm": _LABELS[algorithm], change: d.value, LOW: d.low, HIGH: d.high}
-            for name, d in changes.items()
-        )
-        caption = (
-            "Paired: every subset is tested on the same pairs and folds. An interval that crosses 0 is within noise."
-        )
-        yield Chart("differences", "Paired differences", dots(paired, "Subset", change, marks, 0), paired, caption)
-    rows = pd.DataFrame(
-        {
-            "Subset": each.name,
-            "Tracks": ", ".join(tracks)
-            if len(tracks := each.tracks_in(view.study, view.cell)) < 6
-            else f"{len(tracks)} tracks",
-            "Bins": _typed(each.ranges),
-            label: results[each.name]["summary"][metric],
-            "Difference": format(changes.get(each.name, "reference")),
-        }
-        for each in subsets
-        if each.name in results
+def _table(view: View, results: dict[str, Result], changes: dict[str, Difference], metric: str) -> Table:
+    known, label, rows = view.subsets(view.cell), RESAMPLED[metric], []
+    for name, result in results.items():
+        tracks = known[name].tracks_in(view.study, view.cell)
+        about = {"Tracks": ", ".join(tracks), "Bins": _typed(known[name].ranges), label: result["summary"][metric]}
+        own = changes.get(name)
+        change = {"Difference": own.value, LOW: own.low, HIGH: own.high, "Verdict": own.verdict} if own else {}
+        rows.append(subset_columns(view, name) | about | change)
+    data = pd.DataFrame(rows)
+    shown = data[["Subset", "Tracks", "Bins", label]].assign(
+        Tracks=[each if each.count(", ") < 5 else f"{each.count(', ') + 1} tracks" for each in data["Tracks"]],
+        Difference=[format(changes.get(name, "reference")) for name in results],
     )
     caption = (
         "Click a subset for its importance profile. Every subset is asked about the same pairs of anchor sites, so "
         "those sites help even a subset without their track."
     )
-    yield Table(
+    algorithm = view.algorithm()
+    return Table(
         "subsets",
-        "The subsets",
-        rows,
+        f"The subsets, {view.cell}",
+        data,
         caption,
-        link=lambda row: link("/importance", subset=row["Subset"], algorithm=algorithm),
+        shown=shown,
+        link=lambda row: link("/importance", subset=row[NAME], algorithm=algorithm),
     )
+
+
+def comparison(view: View) -> Iterator[Block]:
+    metric, algorithm, subsets = view.choice("metric", RESAMPLED), view.algorithm(), _compared(view)
+    results = {s.name: result for s in subsets if (result := view.get(Fit(view.cell, s, algorithm, view.protocol)))}
+    if len(subsets) < 2:
+        yield Text("Tick two or more subsets to compare them.")
+    if not results:
+        return
+    (reference, *others), label = results, RESAMPLED[metric]
+    changes = {name: difference(results[name], results[reference], metric) for name in others}
+    if others:
+        newest = [name for name in others if name not in STANDARD][-1:]  # the one that was just asked about
+        told = max(newest or others, key=lambda name: changes[name].value)
+        yield Text(
+            f"In {cell_title(view.study, view.cell)}, going from “{view.label(reference)}” to “{view.label(told)}” "
+            f"changes the {METRIC_WORDS[metric]} by {changes[told]}.",
+            "lead",
+        )
+    marks = Marks("Algorithm", MODEL_COLOURS, lambda row: link("/models", subset=row[NAME]))
+    named = {name: subset_columns(view, name) | {"Algorithm": _LABELS[algorithm]} for name in results}
+    table = pd.DataFrame(named[name] | measure(result, metric) for name, result in results.items())
+    title = f"{_LABELS[algorithm]} {TESTED_ON[view.protocol]}, {view.cell}"
+    yield Chart("comparison", title, dots(table, "Subset", label, marks), table, INTERVALS)
+    if others:
+        change = f"{label} gained over {view.label(reference)}"
+        paired = pd.DataFrame(named[name] | {change: d.value, LOW: d.low, HIGH: d.high} for name, d in changes.items())
+        caption = "Every subset is tested on the same pairs and folds. An interval that crosses 0 is within noise."
+        figure = dots(paired, "Subset", change, marks, 0)
+        yield Chart("differences", f"Paired differences: {_LABELS[algorithm]}, {view.cell}", figure, paired, caption)
+    yield _table(view, results, changes, metric)
 
 
 def new_subset(view: View) -> Iterator[Block]:
@@ -165,7 +160,7 @@ def new_subset(view: View) -> Iterator[Block]:
         after = [track for track in ticked if track not in members] + ([] if whole else members)
         groups.append(
             Button(
-                f"{'−' if whole else '+'} {group}",
+                f"{'−' if whole else '+'} {GROUP_LABELS[group]}",
                 link(ticked=after),
                 hint=f"{'Untick' if whole else 'Tick'} {listed(members)}",
             )
@@ -190,7 +185,7 @@ def new_subset(view: View) -> Iterator[Block]:
             figure=strip,
             config={"displayModeBar": False},
             className="panel wide",
-            style={"height": "130px"},
+            style={"height": "150px"},
         )
     )
     yield Controls(
@@ -206,34 +201,4 @@ def new_subset(view: View) -> Iterator[Block]:
         )
 
 
-def assays(view: View) -> Iterator[Block]:
-    yield Text("Which assays do I need?", "heading")
-    steps, whole = view.need(Selection(view.cell))["steps"], view.need(Fit(view.cell))["summary"]["accuracy"]
-    table = pd.DataFrame(
-        {
-            "Assays": (
-                f"{step['assays']}: {'+ ' * (step['assays'] > 1)}{step['track']} "
-                f"({step['folds_agreeing']}/{step['folds']})"
-            ),
-            **measure(step),
-        }
-        for step in steps.to_dict("records")
-    )
-    first = steps.head(3)
-    yield Text(
-        f"In {view.cell}, the best {len(first)} assays are {listed(first['track'].tolist())}: they reach "
-        f"{first['accuracy'].iloc[-1]:.1%} on held-out chromosomes, against {whole:.1%} with all "
-        f"{len(view.study.tracks(view.cell))}.",
-        "lead",
-    )
-    figure = lines(table, "Assays", "Accuracy", None, "lines+markers")
-    figure["layout"]["shapes"].append(rule("y", whole))
-    caption = (
-        "XGBoost, adding the most useful track at each step. Each fold chooses on its own training chromosomes; in "
-        "brackets, the folds that had chosen the named track by then. The dotted line is all tracks. The peaks that "
-        f"give the anchor sites are needed in any case. {INTERVALS}"
-    )
-    yield Chart("assays", f"Accuracy by number of assays, {view.cell}", figure, table, caption, wide=True)
-
-
-PAGE = Page("/compare", "Compare subsets", [controls, comparison, new_subset, assays])
+PAGE = Page("/compare", "Compare subsets", [controls, comparison, new_subset])

@@ -17,6 +17,7 @@ from ..figures.charts import Marks, bars, dots, scatter
 from ..figures.genes import correlation_map
 from ..figures.theme import GROUP_COLOURS, cell_colours
 from ..view import Page, View, link
+from ..wording import group_label
 from .shared import INTERVALS, measure
 
 R = "Pearson r"
@@ -68,7 +69,7 @@ def accuracy(view: View) -> Iterator[Block]:
     )
     yield Chart(
         "predicted",
-        f"{MODELS[fit.model]}: r = {summary['pearson']:.3f}, RMSE {summary['rmse']:.2f}",
+        f"{MODELS[fit.model]}, {fit.cell}: r = {summary['pearson']:.3f}, RMSE {summary['rmse']:.2f}",
         figure,
         table,
         f"{caption}Click a gene to open it.",
@@ -128,7 +129,7 @@ def marks(view: View) -> Iterator[Block]:
         table = pd.DataFrame(
             {
                 "Track": tracks["track"],
-                "Group": tracks["track"].map(view.study.group),
+                "Group": [group_label(view.study, track) for track in tracks["track"]],
                 "Best bin": tracks["best_bin"].map(bin_label),
                 "Pseudocount": tracks["pseudocount"],
                 "Share of importance": tracks[f"{step}_importance"],
@@ -184,8 +185,7 @@ def groups(view: View) -> Iterator[Block]:
     ]
     if rows:
         table = pd.DataFrame(rows)
-        figure = dots(table, "Tested in", R, Marks("Trained on", colours))
-        figure["layout"]["legend"]["title"] = {"text": "Trained on"}
+        figure = dots(table, "Tested in", R, Marks("Trained on", colours, titled=True))
         yield Chart(
             "transfer",
             "Transfer between cell lines",

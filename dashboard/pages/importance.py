@@ -1,6 +1,7 @@
 """Which tracks matter, and where in the window."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from ..figures.charts import Marks, bars, matrix
 from ..figures.theme import BLUE, GREY, GROUP_COLOURS, MODEL_COLOURS, PALE, cell_colours
 from ..figures.window import CENTRES, POOLED, ZOOM_LABELS, ZOOMS, Curves, Shading, by_bin, heat_map, profiles
 from ..view import NotBuilt, Page, View, link
-from ..wording import MODEL_LABELS, cell_title, listed
+from ..wording import MODEL_LABELS, cell_title, group_label, listed
 from .shared import track_colours
 
 SHARE, NULL = "Share of importance", "Shuffled labels"
@@ -40,7 +41,7 @@ def _null(view: View, asking: bool = False) -> Profile | None:
 
 
 def _title(view: View) -> str:
-    return f"{MODEL_LABELS[view.algorithm(TREES)]}, {cell_title(view.study, view.cell)}, subset {view.subset.name}"
+    return f"{MODEL_LABELS[view.algorithm(TREES)]}, {cell_title(view.study, view.cell)}, {view.label(view.subset.name)}"
 
 
 def controls(view: View) -> Iterator[Block]:
@@ -59,8 +60,9 @@ def overall(view: View) -> Iterator[Block]:
     null, best = _null(view), profile.by_track().nlargest(2)
     against = f", against {null.by_zone().iloc[0]:.0%} with shuffled labels" if null else ""
     yield Text(
-        f"{listed(best.index.tolist())} {'carry' if len(best) > 1 else 'carries'} {best.sum():.0%} of the importance. "
-        f"Over all tracks, {profile.by_zone().iloc[0]:.0%} lies within 0.1 L of an anchor{against}.",
+        f"{listed(best.index.tolist())} {'carry' if len(best) > 1 else 'carries'} {best.sum():.0%} of the "
+        f"importance. Over all tracks, {profile.by_zone().iloc[0]:.0%} lies within a tenth of the loop's length (L) "
+        f"of an anchor{against}.",
         "lead",
     )
     links = [link(tracks=[track]) + "#profiles" for track in profile.tracks]
@@ -79,7 +81,7 @@ def _curves(view: View, profile: Profile) -> list[Curves]:
     study, algorithm, overlay = view.study, view.algorithm(TREES), view.choice("overlay", _OVERLAYS)
     lines: list[tuple[str, str | dict[str, str], Profile | None]] = [(NULL, PALE, _null(view, asking=True))]
     if overlay == "none":
-        lines.append(("Real labels", track_colours(view, view.cell), profile))
+        lines.append(("Real labels (in colour)", track_colours(view, view.cell), profile))
     for name in TREES if overlay == "algorithms" else ():
         task = importance_task(view.cell, view.subset, name, view.protocol)
         lines.append((MODEL_LABELS[name], MODEL_COLOURS[MODEL_LABELS[name]], _profile(view, task)))
@@ -113,7 +115,10 @@ def per_track(view: View) -> Iterator[Block]:
         yield Text("Tick a track to see its profile.")
         return
     curves = _curves(view, profile)
-    caption = "Each track has its own scale. A peak counts only where it stands above the same fit on shuffled labels."
+    caption = (
+        "Each track has its own scale. A peak counts only where it stands above the grey line: the same fit after "
+        "shuffling which pairs are loops."
+    )
     yield Chart(
         "profiles",
         f"Importance profiles: {_title(view)}",
@@ -123,7 +128,10 @@ def per_track(view: View) -> Iterator[Block]:
     )
     means = {track: result["means"] for track in tracks if (result := view.get(MeanSignal(view.cell, track)))}
     if means:
-        classes: list[tuple[str, Any]] = [("Undetected pairs", PALE), ("Loops", track_colours(view, view.cell))]
+        classes: list[tuple[str, Any]] = [
+            ("Undetected pairs", PALE),
+            ("Loops (in colour)", track_colours(view, view.cell)),
+        ]
         signal = [
             Curves(name, colour, {track: both[row] for track, both in means.items()})
             for row, (name, colour) in enumerate(classes)
@@ -139,11 +147,11 @@ def per_track(view: View) -> Iterator[Block]:
 
 
 def totals(view: View) -> Iterator[Block]:
-    profile, null, study = _chosen(view), _null(view), view.study
+    profile, null, group = _chosen(view), _null(view), partial(group_label, view.study)
     count = view.pick("Top bins", "top", ("10", "20", "30", "50"), "20")
     yield Controls([count])
     top = profile.top(int(str(count.value))).rename(columns={"track": "Track", "bin": "Bin", "share": SHARE})
-    top = top.assign(Group=top["Track"].map(study.group), Region=region_of(top["Bin"].to_numpy()))
+    top = top.assign(Group=top["Track"].map(group), Region=region_of(top["Bin"].to_numpy()))
     top["Label"] = [
         f"{track}, bin {at} ({region.lower()})" for track, at, region in top[["Track", "Bin", "Region"]].to_numpy()
     ]
@@ -162,26 +170,26 @@ def totals(view: View) -> Iterator[Block]:
             "The anchors lie between bins 499 and 500, and 999 and 1000.",
         )
     tracks = profile.by_track().sort_values(ascending=False).rename_axis("Track").reset_index(name=SHARE)
-    tracks["Group"] = tracks["Track"].map(study.group)
+    tracks["Group"] = tracks["Track"].map(group)
     yield Chart(
         "by-track",
-        "Total by track",
+        f"Total by track: {_title(view)}",
         bars(tracks, "Track", SHARE, marks),
         tracks,
         "Dense tracks gather some importance by chance: compare the permutation test below.",
     )
     both = {"Real labels": profile} | ({NULL: null} if null else {})
     labels = Marks("Fit", {"Real labels": BLUE, NULL: PALE, "Share of the bins": GREY})
-    groups = pd.DataFrame({name: own.by_track().groupby(study.group, sort=False).sum() for name, own in both.items()})
+    groups = pd.DataFrame({name: own.by_track().groupby(group, sort=False).sum() for name, own in both.items()})
     zones = pd.DataFrame(
         {name: own.by_zone() for name, own in both.items()} | {"Share of the bins": zone_sizes(view.subset)}
     )
     for name, title, label, wide in (
         ("by-group", "Total by group", "Group", groups),
-        ("by-zone", "At the anchors, inside and outside", "Place", zones),
+        ("by-zone", "Total by place", "Place", zones),
     ):
         table = wide.rename_axis(label).reset_index().melt(label, var_name="Fit", value_name=SHARE)
-        yield Chart(name, title, bars(table, label, SHARE, labels), table)
+        yield Chart(name, f"{title}: {_title(view)}", bars(table, label, SHARE, labels), table)
 
 
 def permutation(view: View) -> Iterator[Block]:
@@ -205,7 +213,7 @@ def permutation(view: View) -> Iterator[Block]:
         shares = own.by_region().loc[lost.index, lost.columns]
         yield Chart(
             "own-blocks",
-            "The trees' own importance, in the same blocks",
+            f"The trees' own importance in the same blocks, {view.cell}",
             matrix(shares, ".1%", lowest=0),
             shares.rename_axis("Track").reset_index(),
         )

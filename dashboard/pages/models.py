@@ -15,7 +15,7 @@ from ..figures.charts import HIGH, LOW, Marks, dots, lines, matrix
 from ..figures.theme import MODEL_COLOURS
 from ..view import Page, View, link
 from ..wording import METRIC_LABELS, MODEL_LABELS, TESTED_ON, cell_title, length
-from .shared import INTERVALS, measure
+from .shared import INTERVALS, NAME, measure, subset_columns
 
 _LAYOUTS = {"own": "As the protocol has them", "targetfinder": "Anchors and window (TargetFinder)"}
 
@@ -41,14 +41,15 @@ def controls(view: View) -> Iterator[Block]:
             view.pick_cell(),
             view.pick_subset(),
             view.pick("Undetected pairs", "negatives", NEGATIVES),
-            view.pick("Columns", "layout", _LAYOUTS),
+            view.pick("Bins merged into columns", "layout", _LAYOUTS),
         ]
     )
     if fitted := {name: result["summary"] for name, result in _results(view, view.cell).items() if name in ALGORITHMS}:
         best = max(fitted, key=lambda name: fitted[name]["accuracy"])
         yield Text(
-            f"In {cell_title(view.study, view.cell)}, {MODEL_LABELS[best]} does best on the subset {view.subset.name}: "
-            f"{fitted[best]['accuracy']:.1%} of pairs called right {TESTED_ON[view.protocol]}.",
+            f"In {cell_title(view.study, view.cell)}, {MODEL_LABELS[best]} does best on "
+            f"“{view.label(view.subset.name)}”, with an accuracy of {fitted[best]['accuracy']:.3f} "
+            f"{TESTED_ON[view.protocol]}.",
             "lead",
         )
 
@@ -63,10 +64,8 @@ def _table(view: View, cell: str, results: dict[str, Result]) -> Table:
             f"{mean:.3f}" + f" ± {sd:.3f}" * pd.notna(sd)
             for mean, sd in zip(data[label], data[f"{label} SD"], strict=True)
         ]
-    data[f"Accuracy {LOW.lower()}"], data[f"Accuracy {HIGH.lower()}"] = (
-        summaries["accuracy_low"],
-        summaries["accuracy_high"],
-    )
+    data[f"Accuracy {LOW.lower()}"] = summaries["accuracy_low"]
+    data[f"Accuracy {HIGH.lower()}"] = summaries["accuracy_high"]
     data["Fit time (s)"] = [result["seconds"] for result in results.values()]
     shown.insert(
         2,
@@ -82,7 +81,7 @@ def _table(view: View, cell: str, results: dict[str, Result]) -> Table:
     names = {label: name for name, label in MODEL_LABELS.items() if name in ALGORITHMS}
     return Table(
         f"metrics-{view.study.cells.index(cell) + 1}",
-        f"{cell_title(view.study, cell)}, subset {view.subset.name}",
+        f"{cell_title(view.study, cell)}, {view.label(view.subset.name)}",
         data,
         f"The sample is balanced: {sample['kept']:,} "
         f"loops{f' (a seeded sample; {more:,} more exist)' if more else ''} and as many undetected pairs of anchor "
@@ -118,15 +117,21 @@ def trade_offs(view: View) -> Iterator[Block]:
         names = {
             "threshold": "Score",
             "recall": "Recall",
-            "false_rate": "Share of undetected pairs called",
+            "false_rate": "Share of undetected pairs taken for loops",
             "precision": "Precision",
         }
         table, marks = pd.concat(points).rename(columns=names), Marks("Algorithm", MODEL_COLOURS)
         roc = lines(table, names["false_rate"], "Recall", marks, unit=True, diagonal=True)
-        yield Chart("roc", f"ROC curves, {view.cell}", roc, table, "Held-out scores of all folds together.")
+        yield Chart(
+            "roc",
+            f"ROC curves, {view.cell}, {view.label(view.subset.name)}",
+            roc,
+            table,
+            "Held-out scores of all folds together.",
+        )
         yield Chart(
             "precision-recall",
-            f"Precision and recall, {view.cell}",
+            f"Precision and recall, {view.cell}, {view.label(view.subset.name)}",
             lines(table, "Recall", "Precision", marks, unit=True),
             table,
             "On the balanced sample.",
@@ -141,7 +146,7 @@ def one_algorithm(view: View) -> Iterator[Block]:
         counts = pd.DataFrame(
             confusion(scores["label"].to_numpy(), scores["score"].to_numpy())[::-1, ::-1],
             pd.Index(["Loop", "Undetected"], name="Observed"),
-            pd.Index(["Called a loop", "Not called"], name="Model (score above 0.5)"),
+            pd.Index(["Predicted to loop", "Not predicted"], name="Model (score above 0.5)"),
         )
         figure = matrix(counts, ",d", lowest=0)
         figure["layout"]["height"] = 300
@@ -178,14 +183,14 @@ def subsets(view: View) -> Iterator[Block]:
     yield Controls([view.pick("Metric", "metric", METRIC_LABELS)])
     for number, cell in enumerate(view.study.mapped_cells, 1):
         rows = [
-            {"Subset": name, "Algorithm": MODEL_LABELS[algorithm], **measure(result, metric)}
+            {**subset_columns(view, name), "Algorithm": MODEL_LABELS[algorithm], **measure(result, metric)}
             for name, subset in view.subsets(cell).items()
             for algorithm in ALGORITHMS
-            if (result := (view.peek if subset.tracks else view.get)(_fit(view, cell, subset, algorithm)))
+            if (result := view.get_if_standard(subset, _fit(view, cell, subset, algorithm)))
         ]
         if rows:
             table = pd.DataFrame(rows)
-            marks = Marks("Algorithm", MODEL_COLOURS, lambda row: link(cell=cell, subset=row["Subset"]) + "#app")  # noqa: B023
+            marks = Marks("Algorithm", MODEL_COLOURS, lambda row: link(cell=cell, subset=row[NAME]) + "#app")  # noqa: B023
             figure = dots(table, "Subset", METRIC_LABELS[metric], marks, 0.5)
             yield Chart(
                 f"subsets-{number}",

@@ -12,20 +12,23 @@ from ...core.prediction.tasks import Quality, default_prediction
 from ...core.sample import Sample
 from ...core.selection import Selection
 from ...core.sites import Sites, has_peak_sites
-from ...core.subsets import ALL, STANDARD
+from ...core.subsets import ALL, ARCHITECTURAL, STANDARD
 from ..blocks import Block, Chart, Table, Text
 from ..figures.charts import Marks, dots
 from ..figures.theme import cell_colours
 from ..view import Page, View, link
 from ..wording import TESTED_ON, cell_title, listed
-from .shared import INTERVALS, measure
+from .assays import best_assays
+from .shared import INTERVALS, NAME, measure, subset_columns
 
-_NEXT = {
-    "See loops, scores and tracks at a gene": ("Browser", "/browser"),
+_QUESTIONS = {
+    "Which three assays should I run?": ("Assays", "/assays"),
+    "Do transcription factors add anything to CTCF and RAD21?": ("Assays", "/assays#added"),
     "Where in the window does each mark matter?": ("Importance", "/importance"),
-    "Which assays should I run? Do other factors add anything?": ("Compare subsets", "/compare"),
+    "Which loops lie around a gene?": ("Browser", "/browser"),
+    "Which loops differ between cell lines, and why?": ("Differences", "/differences"),
     "Does a model of one cell line work in another?": ("Transfer", "/transfer"),
-    "Which loops differ between cell lines?": ("Predictions", "/predictions"),
+    "Which loops does the model predict?": ("Predictions", "/predictions"),
     "Could these scores be an artefact?": ("Can I trust this?", "/trust"),
 }
 
@@ -64,11 +67,11 @@ def _findings(view: View, cell: str) -> Iterator[Text]:
     if not (fit := view.get(Fit(cell, protocol=protocol))):
         return
     words = (
-        f"{name}: XGBoost tells loops from undetected pairs with {fit['summary']['accuracy']:.1%} accuracy "
+        f"{name}: XGBoost tells loops from undetected pairs with an accuracy of {fit['summary']['accuracy']:.3f} "
         f"{TESTED_ON[protocol]}"
     )
     if has_peak_sites(study, cell) and (baseline := view.peek(Baseline(cell, "strength", protocol))):
-        words += f"; anchor strength and distance alone give {baseline['summary']['accuracy']:.1%}"
+        words += f"; anchor strength and distance alone give {baseline['summary']['accuracy']:.3f}"
     yield Text(f"{words}.", "finding", ("Models", link("/models", cell=cell)))
     task = importance_task(cell, ALL, "xgboost", protocol)
     if result := view.peek(task):
@@ -79,9 +82,8 @@ def _findings(view: View, cell: str) -> Iterator[Text]:
             "at the anchors."
         )
         yield Text(words, "finding", ("Importance", link("/importance", cell=cell)))
-    core = STANDARD["architectural"]
-    if 0 < len(tracks := core.tracks_in(study, cell)) < len(study.tracks(cell)) and (
-        alone := view.peek(Fit(cell, core, protocol=protocol))
+    if 0 < len(tracks := ARCHITECTURAL.tracks_in(study, cell)) < len(study.tracks(cell)) and (
+        alone := view.peek(Fit(cell, ARCHITECTURAL, protocol=protocol))
     ):
         words = (
             f"{name}: adding all other tracks to {listed(tracks)} changes accuracy by "
@@ -89,12 +91,7 @@ def _findings(view: View, cell: str) -> Iterator[Text]:
         )
         yield Text(words, "finding", ("Compare", link("/compare", cell=cell)))
     if steps := view.peek(Selection(cell)):
-        first = steps["steps"].head(3)
-        words = (
-            f"{name}: {listed(first['track'].tolist())} alone reach {first['accuracy'].iloc[-1]:.1%} on held-out "
-            "chromosomes."
-        )
-        yield Text(words, "finding", ("Which assays?", link("/compare", cell=cell) + "#assays"))
+        yield Text(f"{name}: {best_assays(steps['steps'])}.", "finding", ("Assays", "/assays"))
     if has_peak_sites(study, cell) and (quality := view.peek(Quality(default_prediction(study, cell)))):
         ours, formula = quality["summary"]["average_precision"].iloc[:2]
         words = (
@@ -112,7 +109,7 @@ def findings(view: View) -> Iterator[Block]:
 
 def summary(view: View) -> Iterator[Block]:
     rows = [
-        {"Subset": name, "Cell line": cell, **measure(result)}
+        {**subset_columns(view, name), "Cell line": cell, **measure(result)}
         for name, subset in STANDARD.items()
         for cell in view.study.mapped_cells
         if subset.tracks_in(view.study, cell) and (result := view.peek(Fit(cell, subset, protocol=view.protocol)))
@@ -121,7 +118,7 @@ def summary(view: View) -> Iterator[Block]:
         marks = Marks(
             "Cell line",
             cell_colours(view.study.cells),
-            lambda row: link("/models", cell=row["Cell line"], subset=row["Subset"]),
+            lambda row: link("/models", cell=row["Cell line"], subset=row[NAME]),
         )
         table = pd.DataFrame(rows)
         yield Chart(
@@ -131,8 +128,11 @@ def summary(view: View) -> Iterator[Block]:
             table,
             f"Guessing gives 0.5. {INTERVALS}",
         )
-    questions = pd.DataFrame([(question, page) for question, (page, _) in _NEXT.items()], columns=["Question", "Page"])
-    yield Table("next", "Where to go next", questions, wide=False, link=lambda row: _NEXT[row["Question"]][1])
 
 
-PAGE = Page("/", "Overview", [holdings, findings, summary])
+def questions(view: View) -> Iterator[Block]:
+    table = pd.DataFrame([(question, page) for question, (page, _) in _QUESTIONS.items()], columns=["Question", "Page"])
+    yield Table("next", "Start with a question", table, wide=False, link=lambda row: _QUESTIONS[row["Question"]][1])
+
+
+PAGE = Page("/", "Overview", [holdings, questions, summary, findings])

@@ -1,29 +1,28 @@
 """Loops predicted among all candidate pairs."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 from dash import html
 
 from ...core import api
+from ...core.arrays import Array
 from ...core.candidates import Candidates
-from ...core.locus import parse_locus
-from ...core.prediction.calls import DEFAULT_PRECISION, LOWEST_PRECISION, called, convergent_share
-from ...core.prediction.contrast import Contrast, called_in_one
-from ...core.prediction.quality import SCORERS
-from ...core.prediction.tasks import Prediction, Quality, default_prediction, others_with_sites, teachers
+from ...core.prediction.calls import called, convergent_share
+from ...core.prediction.quality import OBSERVED, SCORERS
+from ...core.prediction.tasks import Prediction, Quality, default_prediction, teachers
 from ...core.promoters import with_anchor_genes
 from ...core.sites import has_peak_sites, require_peak_sites
-from ..blocks import Block, Button, Chart, Controls, Field, Table, Text
+from ...core.store.result import Result
+from ..blocks import Block, Button, Chart, Controls, Table, Text
 from ..components.controls import attributes
 from ..figures.charts import Marks, bars, lines
 from ..figures.theme import BLUE, ORANGE, PALE
 from ..jobs import Job, Lane
 from ..view import JOBS, Page, View, link
-from ..wording import listed
-from .shared import annotated, pair_link, pair_table
+from ..wording import counted, listed
+from .shared import annotated, chosen_precision, pair_link, pair_table, precision_slider
 
 _COLOURS = dict(zip(SCORERS.values(), (BLUE, ORANGE, PALE), strict=True))
 
@@ -48,108 +47,87 @@ def _prediction(view: View) -> Prediction:
     return default_prediction(view.study, _cell(view), [source] if source in view.study.cells else ())
 
 
-def _precision(view: View) -> float:
-    return view.number("precision", DEFAULT_PRECISION, LOWEST_PRECISION, 0.95)
-
-
 def controls(view: View) -> Iterator[Block]:
     cell = view.pick("Cell line", "cell", view.study.cells)
     if not has_peak_sites(view.study, str(cell.value)):
         yield Controls([cell])
-    hint = "The share of calls that should be observed loops"
-    yield Controls(
-        [
-            cell,
-            view.pick("Trained on", "source", _sources(view)),
-            Field(
-                "Precision of the calls", "precision", f"{_precision(view):.2f}", hint, (LOWEST_PRECISION, 0.95, 0.05)
-            ),
-        ]
+    yield Controls([cell, view.pick("Trained on", "source", _sources(view)), precision_slider(view)])
+
+
+def _sentence(task: Prediction, pairs: pd.DataFrame, calls: Array) -> str:
+    words = (
+        f"The model predicts {counted(calls.sum(), 'loop')} among {len(pairs):,} candidate pairs in {task.cell}, from "
+        f"{counted(len(task.model.tracks), 'track')}."
     )
+    if "label" not in pairs:
+        return (
+            f"{words} It learnt from {listed(list(task.model.cells))}; the precision holds there, and may be lower "
+            "here."
+        )
+    return (
+        f"{words} On held-out chromosomes {pairs['label'][calls].sum() / max(calls.sum(), 1):.0%} of them are "
+        f"observed, and they find {calls[pairs['label']].mean():.0%} of the observed loops."
+    )
+
+
+def _curves(assessed: Result, pairs: pd.DataFrame, whose: str) -> Iterator[Block]:
+    own, score = assessed["summary"][assessed["summary"]["list"] == OBSERVED], "Score (average precision)"
+    named = {scorer: f"{scorer} ({value:.2f})" for scorer, value in own[["scorer", "average_precision"]].to_numpy()}
+    points = assessed["curves"][assessed["curves"]["list"] == OBSERVED]
+    table = pd.DataFrame(
+        {score: points["scorer"].map(named), "Recall": points["recall"], "Precision": points["precision"]}
+    )
+    marks = Marks(score, {named[name]: colour for name, colour in _COLOURS.items()})
+    caption = f"In brackets, average precision. Only {pairs['label'].mean():.1%} of the candidates are observed loops."
+    figure = lines(table, "Recall", "Precision", marks, unit=True)
+    yield Chart("precision-recall", f"Precision and recall among all candidates, {whose}", figure, table, caption)
+    table = assessed["calibration"].set_axis(["Mean score", "Share observed", "Pairs"], axis=1)
+    figure = lines(table, "Mean score", "Share observed", None, "lines+markers", unit=True, diagonal=True)
+    caption = "Held-out pairs in classes of score. On the dotted line a score is the chance of being observed."
+    yield Chart("calibration", f"Calibration, {whose}", figure, table, caption)
+
+
+def _convergence(sites: pd.DataFrame, pairs: pd.DataFrame, calls: Array, whose: str) -> Iterator[Block]:
+    sets = {"All candidates": pairs, "Predicted loops": pairs[calls]}
+    sets |= {OBSERVED: pairs[pairs["label"]]} if "label" in pairs else {}
+    shares = [convergent_share(each, sites) for each in sets.values()]
+    if len(table := pd.DataFrame({"Pairs": list(sets), "Convergent": shares}).dropna()):
+        caption = (
+            "Of the pairs with a motif at both sites. Chance gives 25%. The model sees the motifs, so this is no "
+            "independent test."
+        )
+        figure = bars(table, "Pairs", "Convergent")
+        yield Chart("convergent", f"Share with convergent CTCF motifs, {whose}", figure, table, caption)
+
+
+def _lists(assessed: Result, calls: Array, whose: str) -> Table:
+    table = assessed["summary"].pivot(index=["list", "loops"], columns="scorer", values="average_precision")
+    table = table[list(SCORERS.values())].rename_axis(["Loop list", "Its loops on two sites"]).reset_index()
+    table["Share predicted"] = [calls[assessed["listed"][name]].mean() for name in table["Loop list"]]
+    caption = "Average precision of each score against each list, and the share of the list that is predicted."
+    return Table("lists", f"Agreement with loop lists, {whose}", table.rename_axis(columns=None), caption, wide=False)
+
+
+def _whose(task: Prediction) -> str:
+    return task.cell + (f" by the model of {listed(list(task.model.cells))}" if task.model.for_others else "")
 
 
 def quality(view: View) -> Iterator[Block]:
-    task, cell = _prediction(view), _cell(view)
-    assessed, pairs = view.need(Quality(task)), view.need(Candidates(cell))["pairs"]
-    calls, summary = called(view.need(task), _precision(view)), assessed["summary"]
-    words = (
-        f"The model calls {calls.sum():,} loops among {len(pairs):,} candidate pairs in {cell}, from "
-        f"{len(task.model.tracks)} tracks."
-    )
+    task = _prediction(view)
+    assessed, pairs = view.need(Quality(task)), view.need(Candidates(task.cell))["pairs"]
+    calls = called(view.need(task), chosen_precision(view))
+    yield Text(_sentence(task, pairs, calls), "lead")
     if "label" in pairs:
-        words += (
-            f" On held-out chromosomes {pairs['label'][calls].sum() / max(calls.sum(), 1):.0%} of the calls are "
-            f"observed, and they find {calls[pairs['label']].mean():.0%} of the observed loops."
-        )
-    else:
-        words += f" It learnt from {' and '.join(task.model.cells)}; the precision holds there, and may be lower here."
-    yield Text(words, "lead", ("See them as arcs.", link("/browser", cell=cell)))
-    if "label" in pairs:
-        own = summary[summary["list"] == "Observed loops"]
-        named = {scorer: f"{scorer} ({value:.2f})" for scorer, value in own[["scorer", "average_precision"]].to_numpy()}
-        table = assessed["curves"].query("list == 'Observed loops'")
-        table = pd.DataFrame(
-            {
-                "Score (average precision)": table["scorer"].map(named),
-                "Recall": table["recall"],
-                "Precision": table["precision"],
-            }
-        )
-        marks = Marks("Score (average precision)", {named[name]: colour for name, colour in _COLOURS.items()})
-        caption = (
-            f"In brackets, average precision. Only {pairs['label'].mean():.1%} of the candidates are observed loops."
-        )
-        yield Chart(
-            "precision-recall",
-            f"Precision and recall among all candidates, {cell}",
-            lines(table, "Recall", "Precision", marks, unit=True),
-            table,
-            caption,
-        )
-        table = assessed["calibration"].set_axis(["Mean score", "Share observed", "Pairs"], axis=1)
-        figure = lines(table, "Mean score", "Share observed", None, "lines+markers", unit=True, diagonal=True)
-        yield Chart(
-            "calibration",
-            "Calibration",
-            figure,
-            table,
-            "Held-out pairs in classes of score. On the dotted line a score is the chance of being observed.",
-        )
-    sites = view.need(task.landscape)["sites"]
-    sets = {"All candidates": pairs, "Calls": pairs[calls]} | (
-        {"Observed loops": pairs[pairs["label"]]} if "label" in pairs else {}
-    )
-    table = pd.DataFrame(
-        {"Pairs": list(sets), "Convergent": [convergent_share(each, sites) for each in sets.values()]}
-    ).dropna()
-    if len(table):
-        yield Chart(
-            "convergent",
-            "Share with convergent CTCF motifs",
-            bars(table, "Pairs", "Convergent"),
-            table,
-            "Of the pairs with a motif at both sites. Chance gives 25%. The model sees the motifs, so this is no "
-            "independent test.",
-        )
-    if len(summary):
-        table = summary.pivot(index=["list", "loops"], columns="scorer", values="average_precision")[
-            list(SCORERS.values())
-        ].reset_index()
-        table = table.rename(columns={"list": "Loop list", "loops": "Its loops on two sites"}).rename_axis(columns=None)
-        table["Share called"] = [calls[assessed["listed"][name]].mean() for name in table["Loop list"]]
-        yield Table(
-            "lists",
-            "Agreement with loop lists",
-            table,
-            "Average precision of each score against each list, and the share of the list that the calls find.",
-            wide=False,
-        )
+        yield from _curves(assessed, pairs, _whose(task))
+    yield from _convergence(view.need(task.landscape)["sites"], pairs, calls, _whose(task))
+    if len(assessed["summary"]):
+        yield _lists(assessed, calls, _whose(task))
 
 
 def calls_table(view: View) -> Iterator[Block]:
     if not (result := view.peek(task := _prediction(view))):
         return
-    calls = called(result, _precision(view))
+    calls = called(result, chosen_precision(view))
     rows = view.need(Candidates(task.cell))["pairs"][calls].assign(score=result["scores"]["score"][calls])
     rows = with_anchor_genes(rows, annotated(view, "genes"), view.study.assembly).sort_values("score", ascending=False)
     observed = {"Observed": np.where(rows["label"], "yes", "no")} if "label" in rows else {}
@@ -157,47 +135,11 @@ def calls_table(view: View) -> Iterator[Block]:
     caption = "Positions are 1-based. Genes start within 5 kb of the anchor. Click a row to see it in the browser."
     yield Table(
         "calls",
-        f"Predicted loops, {task.cell}",
+        f"Predicted loops, {_whose(task)}",
         table,
         caption,
         link=lambda row: pair_link(row, cell=task.cell),
         long=True,
-    )
-
-
-def differences(view: View) -> Iterator[Block]:
-    study, cell = view.study, _cell(view)
-    if not (others := others_with_sites(study, cell)):
-        return
-    task, near = Contrast(cell, view.choice("other", others)), view.text("near")
-    yield Text("Loops gained and lost", "heading")
-    yield Controls([view.pick("Against", "other", others), Field("Only around", "near", near, "a gene or locus")])
-    rows, genes = called_in_one(view.need(task)["pairs"], _precision(view)), annotated(view, "genes")
-    if near:
-        locus = parse_locus(near, study.assembly, genes)
-        rows = rows[(rows["chrom"] == locus.chrom) & (rows["right"] >= locus.start) & (rows["left"] < locus.end)]
-    rows = with_anchor_genes(rows, genes, study.assembly).sort_values("score", ascending=False)
-    absent = rows["other_score"].isna()
-    columns = {"Called in": rows["cell"], "Score": rows["score"], "Other's score": rows["other_score"]}
-    table = pair_table(rows, **columns, **{"The other": np.where(absent, "lacks a site", "scores it lower")})
-    yield Text(
-        f"{f'In {locus}, ' if near else ''}{(rows['cell'] == cell).sum():,} predicted loops are called in {cell} "
-        f"only and {(rows['cell'] != cell).sum():,} in {task.other} only. For {absent.sum():,} of them the other "
-        "cell line lacks a site at an anchor.",
-        "finding",
-    )
-    model = task.predictions(study)[0].model
-    caption = (
-        f"Predictions of one model for both, trained on {listed(list(model.cells))} with "
-        f"{listed(list(model.tracks))}. A score just under the threshold counts as lost, so compare the two scores. "
-        "Click a row to see both cell lines there."
-    )
-
-    def both_lines(row: Mapping[str, Any]) -> str:
-        return pair_link(row, cell=row["Called in"], stack=task.other if row["Called in"] == cell else cell)
-
-    yield Table(
-        "gained-lost", f"Called in only one of {cell} and {task.other}", table, caption, link=both_lines, long=True
     )
 
 
@@ -262,7 +204,7 @@ def variants(view: View) -> Iterator[Block]:
 PAGE = Page(
     "/predictions",
     "Predictions",
-    [controls, quality, calls_table, differences, variants],
+    [controls, quality, calls_table, variants],
     needs_loops=False,
     protocol="strict",
 )

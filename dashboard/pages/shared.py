@@ -6,13 +6,17 @@ from typing import Any
 import pandas as pd
 
 from ...core.annotations import Kind, annotation
+from ...core.prediction.calls import DEFAULT_PRECISION, LOWEST_PRECISION
 from ...core.store.result import Result
+from ..blocks import Field
 from ..figures.charts import HIGH, LOW
 from ..figures.theme import GROUP_COLOURS
 from ..view import View, link
-from ..wording import METRIC_LABELS
+from ..wording import METRIC_LABELS, group_label
 
 RESAMPLED = {name: METRIC_LABELS[name] for name in ("accuracy", "auroc")}
+NAME = "Subset's name"
+_HIGHEST_PRECISION = 0.95
 INTERVALS = "Bars: 95% intervals over resampled chromosomes."
 
 
@@ -23,13 +27,28 @@ def measure(result: Result | Mapping[str, Any], metric: str = "accuracy", label:
     return {label or METRIC_LABELS[metric]: summary[metric], **bounds}
 
 
+def subset_columns(view: View, name: str) -> dict[str, str]:
+    """A subset as figures label it, and as commands and links name it."""
+    return {"Subset": view.label(name), NAME: name}
+
+
+def chosen_precision(view: View) -> float:
+    return view.number("precision", DEFAULT_PRECISION, LOWEST_PRECISION, _HIGHEST_PRECISION)
+
+
+def precision_slider(view: View) -> Field:
+    hint = "The share of predicted loops that should be observed ones"
+    limits = (LOWEST_PRECISION, _HIGHEST_PRECISION, 0.05)
+    return Field("Precision to aim for", "precision", f"{chosen_precision(view):.2f}", hint, limits)
+
+
 def annotated(view: View, kind: Kind) -> pd.DataFrame | None:
     task = annotation(view.study, kind)
     return result["rows"] if task and (result := view.get(task)) else None
 
 
 def track_colours(view: View, cell: str) -> dict[str, str]:
-    return {track: GROUP_COLOURS[view.study.group(track)] for track in view.study.tracks(cell)}
+    return {track: GROUP_COLOURS[group_label(view.study, track)] for track in view.study.tracks(cell)}
 
 
 def pair_table(pairs: pd.DataFrame, **more: Any) -> pd.DataFrame:

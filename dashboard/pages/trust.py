@@ -31,7 +31,7 @@ def controls(view: View) -> Iterator[Block]:
     if fit := view.peek(Fit(view.cell)):
         summary = fit["summary"]
         yield Text(
-            f"XGBoost's accuracy in {view.cell} is {summary['accuracy']:.1%} on held-out chromosomes. These checks "
+            f"XGBoost's accuracy in {view.cell} is {summary['accuracy']:.3f} on held-out chromosomes. These checks "
             "ask where that comes from.",
             "lead",
         )
@@ -96,10 +96,8 @@ def harder(view: View) -> Iterator[Block]:
         if (with_peaks or (kind != "strength" and model == "XGBoost")) and (result := view.get(task))
     ]
     if rows:
-        table, marks = (
-            pd.DataFrame(rows),
-            Marks("Model", MODEL_COLOURS, lambda row: link("/models", negatives=row["kind"], protocol=None)),
-        )
+        table = pd.DataFrame(rows)
+        marks = Marks("Model", MODEL_COLOURS, lambda row: link("/models", negatives=row["kind"], protocol=None))
         caption = (
             "Held-out chromosomes. Rewired pairs join the left anchor of one true loop to the right anchor of "
             f"another. {INTERVALS}"

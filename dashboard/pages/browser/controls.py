@@ -43,7 +43,7 @@ def navigation(view: View) -> Iterator[Block]:
     if len(tasks := state.score_tasks(view, cell)) > 1:
         items.append(Choice("Scores", "scores", state.SCORE_LABELS, view.choice("scores", tasks)))
     if (own := state.scored(view, cell)) and own.scores is not None:
-        hint = "It starts where there are about as many calls as observed loops"
+        hint = "It starts where there are about as many predicted loops as observed ones"
         items.append(Field("Score threshold", "threshold", f"{state.threshold(view, own):.3f}", hint, (0, 1, 0.001)))
     if state.genome_model(view, cell):
         items.append(Button("What if…", link(whatif="on"), hint="Predict the effect of changing a site or a region"))

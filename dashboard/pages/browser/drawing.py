@@ -5,8 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ....core.annotations import Kind
-from ....core.arrays import Array
 from ....core.errors import InputError
 from ....core.io.contacts import read_contacts
 from ....core.locus import Locus
@@ -14,14 +12,13 @@ from ....core.prediction.what_if import WhatIf
 from ....core.sites import Sites
 from ...blocks import Block, Chart, Text
 from ...figures.locus import ARC_HEIGHT, LocusFigure
-from ...figures.theme import BLUE, GOLD, GREEN, GROUP_COLOURS, ORANGE, PALE, RED
+from ...figures.theme import BLUE, GOLD, GREEN, ORANGE, PALE, RED
 from ...view import View, link
-from ...wording import length
-from ..shared import annotated, pair_table
+from ...wording import counted, length
+from ..lanes import MAX_ARCS, Signals, annotated_figure
+from ..shared import pair_table
 from . import state
 
-_PIXELS = 1000
-_MAX_ARCS = 600  # of each kind
 _VISIBLE_CHANGE = 0.03
 
 
@@ -48,11 +45,11 @@ def _arcs(view: View, figure: LocusFigure, cell: str, own: state.Scored, pairs: 
     base = figure.lane("Observed loops", ARC_HEIGHT) + ARC_HEIGHT if mapped else figure.lane("", 1)
     kinds = [(label, True, "Observed", BLUE)]
     if own.scores is not None:
-        figure.lane("Scored pairs", ARC_HEIGHT, f"≥ {state.threshold(view, own):.2f}")
+        figure.lane("Predicted", ARC_HEIGHT, f"score ≥ {state.threshold(view, own):.2f}")
         kinds = [
-            (label & ~called, True, "Miss (observed, not called)", ORANGE),
-            (~label & called, False, "Called, not detected" if mapped else "Predicted", PALE if mapped else BLUE),
-            *((label & called, upward, "Hit (observed and called)", BLUE) for upward in (True, False)),
+            (label & ~called, True, "Miss (observed, not predicted)", ORANGE),
+            (~label & called, False, "Predicted, not detected" if mapped else "Predicted", PALE if mapped else BLUE),
+            *((label & called, upward, "Hit (observed and predicted)", BLUE) for upward in (True, False)),
         ]
     chosen = (
         pairs.index == state.selected_pair(view, own)
@@ -62,7 +59,7 @@ def _arcs(view: View, figure: LocusFigure, cell: str, own: state.Scored, pairs: 
     selection = [(label & chosen, True, "Selected", GOLD), (called & chosen, False, "Selected", GOLD)]
     for wanted, upward, name, colour in kinds + selection:
         if wanted.any():
-            rows = pairs[wanted].head(_MAX_ARCS)
+            rows = pairs[wanted].head(MAX_ARCS)
             hover = rows["score"].map(lambda score: "" if np.isnan(score) else f", score {score:.2f}")
             figure.arcs(
                 _linked(rows, cell, state.cells(view), figure.locus, hover),
@@ -96,39 +93,11 @@ def _what_if(view: View, figure: LocusFigure, cell: str) -> Iterator[Text]:
     for edit in (edit for edit in edits if edit.chrom == figure.locus.chrom):
         figure.highlight(edit.start, edit.end, RED)
     yield Text(
-        f"Model prediction, not a measurement: after {len(edits)} edit{'s' * (len(edits) > 1)}, "
+        f"Model prediction, not a measurement: after {counted(len(edits), 'edit')}, "
         f"{(changes['change'] < 0).sum()} pairs in view score lower and {(changes['change'] > 0).sum()} higher by at "
         f"least {_VISIBLE_CHANGE}. Thicker arcs change more.",
         "finding",
     )
-
-
-def _outlines(view: View, edges: Array, chrom: str, problems: list[str]) -> dict[tuple[str, str], Array]:
-    study, found = view.study, {}
-    for cell in state.cells(view):
-        for track in (track for track in state.shown_tracks(view) if track in study.line(cell).tracks):
-            source = study.track(cell, track)
-            try:
-                if all([view.get(file) for file in source.files]):  # noqa: C419 (each missing file is noted)
-                    found[cell, track] = source.open(study).outline(chrom, edges)
-            except InputError as error:
-                problems.append(str(error))
-    return found
-
-
-def _limits(view: View, outlines: dict[tuple[str, str], Array], track: str) -> tuple[float, float]:
-    """One track has one scale in all cell lines, so that they can be compared."""
-    scale = view.choice("scale", state.SCALES)
-    heights = [each for (_, name), each in outlines.items() if name == track or scale == "shared"]
-    low, high = min(min(each.min() for each in heights), 0), max(max(each.max() for each in heights), 0)
-    return float(low), view.number("top", 100, 1e-9, 1e12) if scale == "fixed" else float(high)
-
-
-def _within(view: View, kind: Kind, locus: Locus) -> pd.DataFrame | None:
-    if (whole := annotated(view, kind)) is None:
-        return None
-    rows = view.study.remember((kind, locus.chrom), lambda: whole[whole["chrom"] == locus.chrom])
-    return rows[(rows["end"].to_numpy() > locus.start) & (rows["start"].to_numpy() < locus.end)]
 
 
 def _sites(view: View, figure: LocusFigure, cell: str) -> None:
@@ -147,74 +116,66 @@ def _sites(view: View, figure: LocusFigure, cell: str) -> None:
         )
 
 
+def _highlight_selection(view: View, figure: LocusFigure, own: state.Scored) -> None:
+    if (row := state.selected_pair(view, own)) is not None and own.pairs["chrom"].iloc[row] == figure.locus.chrom:
+        for anchor in own.pairs[["left", "right"]].iloc[row].tolist():
+            figure.highlight(anchor, anchor + 1)
+
+
+def _contacts(view: View, figure: LocusFigure, cell: str, problems: list[str]) -> None:
+    study, locus = view.study, figure.locus
+    if contacts := study.line(cell).contacts:
+        try:
+            square = read_contacts(study.existing(contacts), study.assembly, locus.chrom, locus.start, locus.end)
+            figure.contacts(*square)
+        except InputError as error:
+            problems.append(str(error))
+
+
+def _counts(view: View, cell: str, pairs: pd.DataFrame) -> str:
+    observed, predicted = pairs["label"], pairs["called"]
+    if cell not in view.study.mapped_cells:
+        return f"{cell} has {counted(predicted.sum(), 'predicted loop')}"
+    both = (observed & predicted).sum()
+    return f"{cell} has {counted(observed.sum(), 'observed loop')} and {predicted.sum():,} predicted ({both:,} both)"
+
+
 def tracks(view: View) -> Iterator[Block]:
-    study, locus, cells = view.study, state.locus(view), state.cells(view)
-    figure, problems = LocusFigure(locus, study.assembly, study.settings.max_span), list[str]()
-    edges = np.linspace(locus.start, locus.end, min(_PIXELS, locus.width) + 1)
-    outlines, shown, notes = _outlines(view, edges, locus.chrom, problems), {}, list[Text]()
-    if (genes := _within(view, "genes", locus)) is not None:
-        figure.genes(genes, view.text("gene") or view.text("locus"))
-    if (motifs := _within(view, "motifs", locus)) is not None:
-        figure.motifs(motifs)
+    locus, cells, scale = state.locus(view), state.cells(view), view.choice("scale", state.SCALES)
+    figure, signals = annotated_figure(view, locus), Signals(view, locus, cells, state.shown_tracks(view))
+    shown: dict[str, pd.DataFrame] = {}
+    notes: list[Text] = []
     for cell in cells:
         figure.heading(cell)
-        if contacts := study.line(cell).contacts:
-            try:
-                figure.contacts(
-                    *read_contacts(study.existing(contacts), study.assembly, locus.chrom, locus.start, locus.end)
-                )
-            except InputError as error:
-                problems.append(str(error))
+        _contacts(view, figure, cell, signals.problems)
         if own := state.scored(view, cell, asking=True):
             shown[cell] = _in_view(view, own, locus)
             _arcs(view, figure, cell, own, shown[cell])
-        if cell == cells[0]:
+        if cell == cells[0] and own:
             notes += _what_if(view, figure, cell)
-            if (
-                own
-                and (row := state.selected_pair(view, own)) is not None
-                and own.pairs["chrom"].iloc[row] == locus.chrom
-            ):
-                for anchor in own.pairs[["left", "right"]].iloc[row].tolist():
-                    figure.highlight(anchor, anchor + 1)
+            _highlight_selection(view, figure, own)
         _sites(view, figure, cell)
-        for (_, track), heights in ((key, each) for key, each in outlines.items() if key[0] == cell):
-            log = view.choice("scale", state.SCALES) == "log"
-            figure.signal(track, GROUP_COLOURS[study.group(track)], edges, heights, _limits(view, outlines, track), log)
+        signals.draw(figure, cell, scale, view.number("top", 100, 1e-9, 1e12) if scale == "fixed" else None)
     if (site := state.selected_site(view)) and site[0] == locus.chrom:
         figure.highlight(site[1], site[1] + 1, RED)
 
     def numbers() -> pd.DataFrame:
         arcs = [
-            pair_table(p, **{"Cell line": c, "Observed": p["label"], "Score": p["score"]}) for c, p in shown.items()
+            pair_table(pairs, **{"Cell line": cell, "Observed": pairs["label"], "Score": pairs["score"]})
+            for cell, pairs in shown.items()
         ]
-        bounds = {"Chromosome": locus.chrom, "Start": edges[:-1].astype(int) + 1, "End": edges[1:].astype(int)}
-        signal = [
-            pd.DataFrame({"Cell line": c, "Track": t, **bounds, "Highest signal": h}) for (c, t), h in outlines.items()
-        ]
-        return pd.concat([pd.DataFrame(), *arcs, *signal], ignore_index=True).convert_dtypes()
+        return pd.concat([pd.DataFrame(), *arcs, *signals.tables()], ignore_index=True).convert_dtypes()
 
-    counts = [
-        f"{c} has {p['label'].sum():,} observed loops and {p['called'].sum():,} calls, "
-        f"{(p['label'] & p['called']).sum():,} of them hits"
-        for c, p in shown.items()
-    ]
-    crowded = any(len(pairs) > _MAX_ARCS for pairs in shown.values())
-    yield Chart(
-        "locus",
-        f"In these {length(locus.width)}{', ' * bool(counts)}{'; '.join(counts)}",
-        figure.finish(),
-        numbers,
-        f"Only the {_MAX_ARCS} best-scoring arcs of each kind are drawn; zoom in for all. " * crowded
-        + (
-            "Drag, scroll or use ← → + − to move. Click an arc for its details, or a site for what-if. Observed "
-            "loops are snapped to sites. Scores come from models that held this chromosome out. Tracks show the "
-            "highest value in each pixel."
-        ),
-        wide=True,
+    counts = "; ".join(_counts(view, cell, pairs) for cell, pairs in shown.items())
+    crowded = any(len(pairs) > MAX_ARCS for pairs in shown.values())
+    caption = f"Only the {MAX_ARCS} best-scoring arcs of each kind are drawn; zoom in for all. " * crowded + (
+        "Drag, scroll or use ← → + − to move. Click an arc for its details, or a site for what-if. Observed loops "
+        "are moved onto the strongest site within 2 kb. Scores come from models that held this chromosome out. "
+        "Tracks show the highest value in each pixel."
     )
-    yield from notes
-    if problems:
-        yield Text(
-            f"{problems[0]}{f' {len(problems) - 1} more tracks cannot be drawn.' * (len(problems) > 1)}", "warning"
-        )
+    title = f"In these {length(locus.width)}" + (f", {counts}" if counts else "")
+    yield Chart("locus", title, figure.finish(), numbers, caption, wide=True, file=f"{' '.join(cells)} {locus}")
+    yield from (*notes, *signals.warnings())
+    if len(cells) > 1:
+        address = link("/differences", cell=cells[0], other=cells[1], locus=locus)
+        yield Text("", link=("Which of these loops differ between the two, and why?", address))

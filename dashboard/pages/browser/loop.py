@@ -10,7 +10,7 @@ from ....core.fits import Fit
 from ....core.models.registry import ALGORITHMS
 from ....core.promoters import with_anchor_genes
 from ....core.scoring import CandidateScores, explain
-from ....core.windows import BINS, region_of
+from ....core.windows import BINS
 from ...blocks import Block, Button, Chart, Controls, Table, Text
 from ...figures.charts import Marks, bars
 from ...figures.theme import BLUE, RED, SEQUENTIAL
@@ -44,27 +44,16 @@ def _scores(view: View, cell: str, row: int) -> Iterator[Block]:
 
 
 def _reasons(view: View, cell: str, pair: pd.DataFrame) -> Iterator[Block]:
-    columns, start = explain(view.study, cell, view.need(Fit(cell)), pair)
-    tracks = list(columns["track"].unique())
-    widths = (columns["stop"] - columns["first"]).to_numpy()
-    spread = np.repeat(columns["contribution"].to_numpy() / widths, widths).reshape(len(tracks), BINS)
-    total = start + columns["contribution"].sum()
+    why = explain(view.study, cell, view.need(Fit(cell)), pair)
     caption = (
-        f"SHAP values of the balanced XGBoost model, each spread over its column's bins. From {start:+.2f} they add "
-        f"up to log-odds {total:+.2f}, a score of {1 / (1 + np.exp(-total)):.2f}."
+        f"SHAP values of the balanced XGBoost model, each spread over its column's bins. From {why.start:+.2f} they "
+        f"add up to log-odds {why.log_odds:+.2f}, a score of {why.score:.2f}."
     )
-    numbers = columns.set_axis(["Track", "First bin", "Bin after the last", _SHAP], axis=1)
-    yield Chart(
-        "loop-shap",
-        "Why XGBoost scored it so: by position",
-        heat_map(tracks, spread, Shading(_SHAP, "+.2f", signed=True)),
-        numbers,
-        caption,
-        wide=True,
-    )
-    blocks = columns.groupby(
-        columns["track"] + ", " + pd.Series(region_of((columns["first"] + columns["stop"]).to_numpy() // 2)).str.lower()
-    )["contribution"].sum()
+    figure = heat_map(list(why.columns["track"].unique()), why.by_bin(), Shading(_SHAP, "+.2f", signed=True))
+    numbers = why.columns.set_axis(["Track", "First bin", "Bin after the last", _SHAP], axis=1)
+    yield Chart("loop-shap", "Why XGBoost scored it so: by position", figure, numbers, caption, wide=True)
+    blocks = why.by_region()
+    blocks.index = [f"{track}, {region.lower()}" for track, region in blocks.index]
     top = blocks[blocks.abs().nlargest(_REASONS).index].rename_axis("Track and region").reset_index(name=_SHAP)
     top["Speaks"] = np.where(top[_SHAP] > 0, "for a loop", "against")
     yield Chart(
@@ -129,12 +118,12 @@ def loop_table(view: View) -> Iterator[Block]:
 
     table = view.study.remember(("loop table", cell, own.kind, genes is None), make)
     caption = (
-        "Observed loops, and pairs called at the starting threshold. Sort by a header, filter beneath it, and click "
+        "Observed loops, and those predicted at the starting threshold. Sort by a header, filter beneath it, and click "
         "a row to go there."
     )
     yield Table(
         "loops",
-        f"All {len(table):,} loops and calls of {cell}",
+        f"All {len(table):,} observed or predicted loops of {cell}",
         table,
         caption,
         link=lambda row: pair_link(row, ""),

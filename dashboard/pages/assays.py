@@ -1,0 +1,104 @@
+"""Which assays are worth running: the best few, and what each group adds to the architectural tracks."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from ...core.comparison import difference
+from ...core.fits import Fit
+from ...core.selection import Selection
+from ...core.subsets import ALL, ARCHITECTURAL, additions
+from ..blocks import Block, Chart, Text
+from ..figures.charts import HIGH, LOW, Marks, dots, lines, with_level
+from ..figures.theme import cell_colours
+from ..view import Page, View, link
+from ..wording import GROUP_LABELS, cell_title, counted, listed
+from .shared import INTERVALS, measure
+
+FEW = 3
+
+
+def best_assays(steps: pd.DataFrame) -> str:
+    first = steps.head(FEW)
+    return (
+        f"{counted(len(first), 'assay')} (most often {listed(first['track'].tolist())}) give an accuracy of "
+        f"{first['accuracy'].iloc[-1]:.3f} on held-out chromosomes"
+    )
+
+
+def _curve(view: View, cell: str, steps: pd.DataFrame, whole: float) -> Chart:
+    table = pd.DataFrame(
+        {
+            "Assays": step["assays"],
+            "Assay added": f"{'+ ' * (step['assays'] > 1)}{step['track']}",
+            "Folds that had chosen it": f"{step['folds_agreeing']} of {step['folds']}",
+            **measure(step),
+        }
+        for step in steps.to_dict("records")
+    )
+    figure = lines(
+        table, "Assay added", "Accuracy", Marks(None, {"": cell_colours(view.study.cells)[cell]}), "lines+markers"
+    )
+    figure = with_level(figure, whole, f"All {len(view.study.tracks(cell))} tracks")
+    agreeing = ", ".join(f"{track} {folds}" for track, folds in steps[["track", "folds_agreeing"]].to_numpy())
+    caption = (
+        f"XGBoost, adding the most useful track at each step. Each of the {steps['folds'].iloc[0]} folds chooses on "
+        f"its own training chromosomes; those that had chosen the track by then: {agreeing}. {INTERVALS}"
+    )
+    title = f"Accuracy by number of assays, {cell_title(view.study, cell)}"
+    return Chart(f"assays-{view.study.cells.index(cell) + 1}", title, figure, table, caption)
+
+
+def selection(view: View) -> Iterator[Block]:
+    study = view.study
+    found: dict[str, tuple[pd.DataFrame, float]] = {}
+    for cell in view.mapped_cells:
+        selected, fit = view.get(Selection(cell)), view.get(Fit(cell))
+        if selected and fit:
+            found[cell] = selected["steps"], fit["summary"]["accuracy"]
+    for cell, (steps, whole) in found.items():
+        words = f"In {cell_title(study, cell)}, {best_assays(steps)}, against {whole:.3f} with all tracks."
+        yield Text(words, "lead")
+    if found:
+        chosen = [steps["track"].head(FEW).tolist() for steps, _ in found.values()]
+        common = [track for track in chosen[0] if all(track in each for each in chosen)]
+        shared = f"Among the best {FEW} in every cell line: {listed(common) or 'none'}. " * (len(found) > 1)
+        yield Text(
+            f"{shared}For your own cell type, the peaks that give the anchor sites (RAD21 by default) are needed in "
+            "any case, and the shipped model predicts loops from RAD21 and CTCF peaks alone.",
+            "finding",
+        )
+    yield from (_curve(view, cell, *own) for cell, own in found.items())
+
+
+def added(view: View) -> Iterator[Block]:
+    study, core, rows, verdicts = view.study, view.label(ARCHITECTURAL.name), [], []
+    change = f"Accuracy gained over {core}"
+    for cell in view.mapped_cells:
+        subsets = {GROUP_LABELS[group]: subset for group, subset in additions(study, cell).items()}
+        if not subsets:
+            continue
+        reference = view.get(Fit(cell, ARCHITECTURAL))
+        for label, subset in (subsets | ({"All of these": ALL} if len(subsets) > 1 else {})).items():
+            if (result := view.get(Fit(cell, subset))) and reference:
+                gain = difference(result, reference, "accuracy")
+                bounds = {change: gain.value, LOW: gain.low, HIGH: gain.high}
+                accuracies = {"Accuracy": result["summary"]["accuracy"], "Without": reference["summary"]["accuracy"]}
+                rows.append({"Added": f"+ {label}", "Cell line": cell, **bounds, **accuracies, "Verdict": gain.verdict})
+                if label == GROUP_LABELS["tf"]:
+                    verdicts.append(f"In {cell}, transcription factors change the accuracy by {gain}.")
+    if rows or view.missing:
+        yield Text(f"What do other assays add to {core}?", "heading")
+    if verdicts:
+        yield Text(" ".join(verdicts), "finding", ("Try any other subset.", link("/compare") + "#brush"))
+    if rows:
+        table = pd.DataFrame(rows)
+        figure = dots(table, "Added", change, Marks("Cell line", cell_colours(study.cells)), 0)
+        caption = (
+            "XGBoost on held-out chromosomes, with and without the group, on the same pairs and folds. An interval "
+            f"that crosses 0 is within noise. {INTERVALS}"
+        )
+        yield Chart("added", f"What each group adds to {core}", figure, table, caption, wide=True)
+
+
+PAGE = Page("/assays", "Assays", [selection, added], protocol="strict")

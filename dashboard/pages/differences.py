@@ -1,0 +1,220 @@
+"""Which loops differ between two cell lines, and why."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dash import html
+
+from ...core.columns import SiteSignal
+from ...core.differences import REASONS, TELLING_RATIO, Differences, anchor_signals, loops_at
+from ...core.errors import InputError
+from ...core.locus import Locus, parse_locus
+from ...core.prediction.tasks import others_with_sites
+from ...core.promoters import with_anchor_genes
+from ...core.sites import require_peak_sites
+from ...core.subsets import ALL, ARCHITECTURAL
+from ..blocks import Block, Button, Chart, Controls, Field, Table, Text
+from ..figures.charts import Marks, bars, matrix
+from ..figures.locus import ARC_HEIGHT
+from ..figures.theme import PALE, cell_colours
+from ..view import Page, View, link
+from ..wording import counted, length, listed
+from .lanes import MAX_ARCS, Signals, annotated_figure
+from .shared import annotated, chosen_precision, pair_link, pair_table, precision_slider
+
+_KINDS = {"observed": "Observed", "predicted": "Predicted"}
+_BOTH, _WHY = "In both", "What the other cell line has there"
+
+
+def _cells(view: View) -> tuple[str, str]:
+    require_peak_sites(view.study, cell := view.choice("cell", view.study.cells), "Comparing cell lines")
+    if not (others := others_with_sites(view.study, cell)):
+        raise InputError("This page needs a second cell line with a peak file of sites. Add one on the Data page.")
+    return cell, view.choice("other", others)
+
+
+def _kinds(view: View) -> dict[str, str]:
+    mapped = set(_cells(view)) <= set(view.study.mapped_cells)
+    return {kind: label for kind, label in _KINDS.items() if mapped or kind == "predicted"}
+
+
+@dataclass(frozen=True)
+class _Shown:
+    task: Differences
+    locus: Locus | None
+    loops: pd.DataFrame
+
+    @classmethod
+    def of(cls, view: View, asking: bool = False) -> "_Shown | None":
+        task = Differences.between(view.study, *_cells(view), view.choice("loops", _kinds(view)) == "predicted")
+        if not (result := view.get(task) if asking else view.peek(task)):
+            return None
+        typed = view.text("locus")
+        locus = parse_locus(typed, view.study.assembly, annotated(view, "genes")) if typed else None
+        pairs = locus.touched_by(result["pairs"]) if locus else result["pairs"]
+        return cls(task, locus, loops_at(pairs, chosen_precision(view)))
+
+    @property
+    def kind(self) -> str:
+        return "predicted" if self.task.predicted else "observed"
+
+    @property
+    def differing(self) -> pd.DataFrame:
+        return self.loops[~self.loops["shared"]]
+
+    def other(self, cell: str) -> str:
+        return self.task.cells[cell == self.task.cells[0]]
+
+    def selected(self, view: View) -> pd.Series | None:
+        """The loop that was clicked, or else the first that differs in the locus."""
+        rows = self.differing if self.locus else self.differing.iloc[:0]
+        clicked = rows[[_name(*ends) == view.text("loop") for ends in _ends(rows)]] if len(rows) else rows
+        return next((own.iloc[0] for own in (clicked, rows) if len(own)), None)
+
+
+def _ends(loops: pd.DataFrame) -> Iterator[tuple[str, int, int]]:
+    return zip(*(loops[column].tolist() for column in ("chrom", "left", "right")), strict=True)
+
+
+def _name(chrom: str, left: int, right: int) -> str:
+    return f"{chrom}:{left + 1}-{right + 1}"
+
+
+def controls(view: View) -> Iterator[Block]:
+    items: list[Any] = [
+        Field("Around a gene or locus", "locus", view.text("locus"), "such as MYC"),
+        html.Datalist(id="locus-suggestions"),
+        view.pick("Cell line", "cell", view.study.cells),
+    ]
+    try:
+        kinds = view.pick("Loops", "loops", _kinds(view))
+    except InputError:
+        yield Controls(items)
+        raise
+    items += [view.pick("Against", "other", others_with_sites(view.study, _cells(view)[0])), kinds]
+    items += [precision_slider(view)] if kinds.value == "predicted" else []
+    yield Controls(items + [Button("Everywhere", link(locus=None, loop=None))] * bool(view.text("locus")))
+
+
+def _caveat(view: View, shown: _Shown) -> str:
+    if not shown.task.predicted:
+        return "Loop assays miss many loops, so one that differs on sites about as good may be in both."
+    model = shown.task.predictions(view.study)[0].model
+    return (
+        f"Predictions of one model for both, trained on {listed(list(model.cells))} with "
+        f"{listed(list(model.tracks)) or 'its sites'}. A score just under the threshold counts as lost."
+    )
+
+
+def _reasons(view: View, shown: _Shown) -> Chart:
+    kinds = ("Only in " + shown.loops["cell"].cat.categories).tolist()
+    kind = pd.Categorical.from_codes(np.where(shown.loops["shared"], -1, shown.loops["cell"].cat.codes), kinds)
+    counts = shown.loops.groupby([kind.add_categories(_BOTH).fillna(_BOTH), "reason"], observed=False).size()
+    table = counts.rename_axis(["Loops", _WHY]).reset_index(name="Count").astype({"Loops": str, _WHY: str})
+    table["Share of the loops"] = table["Count"] / table.groupby("Loops")["Count"].transform("sum")
+    colours = {f"Only in {cell}": colour for cell, colour in cell_colours(view.study.cells).items()} | {_BOTH: PALE}
+    caption = (
+        f"An anchor is weaker, or the way blocked, where the Xi & Beer formula scores the other cell line's sites at "
+        f"least {TELLING_RATIO} times lower; its largest term names the reason. Loops in both show how often that "
+        f"happens without a loop being lost. {_caveat(view, shown)}"
+    )
+    title = f"Why {shown.kind} loops differ between {' and '.join(shown.task.cells)}"
+    figure = bars(table.dropna(), _WHY, "Share of the loops", Marks("Loops", colours))
+    return Chart("reasons", title, figure, table, caption, wide=True)
+
+
+def _locus(view: View, shown: _Shown, locus: Locus) -> Iterator[Block]:
+    cells, colours = _cells(view), cell_colours(view.study.cells)
+    figure = annotated_figure(view, locus)
+    signals = Signals(view, locus, cells, ARCHITECTURAL.tracks_in(view.study, *cells))
+    for cell in cells:
+        figure.heading(cell)
+        base = figure.lane(f"{_KINDS[shown.kind]} loops", ARC_HEIGHT) + ARC_HEIGHT
+        for shared, name, colour in ((True, _BOTH, PALE), (False, f"Only in {cell}", colours[cell])):
+            rows = shown.loops[(shown.loops["cell"] == cell) & (shown.loops["shared"] == shared)].head(MAX_ARCS)
+            links = ["" if shared else link(loop=_name(*ends)) for ends in _ends(rows)]
+            hover = [length(right - left) for _, left, right in _ends(rows)]
+            figure.arcs(rows.assign(link=links, hover=hover), base, True, name, colour, 1.2 if shared else 1.8)
+        signals.draw(figure, cell)
+    if (loop := shown.selected(view)) is not None:
+        for anchor in loop[["left", "right"]]:
+            figure.highlight(anchor, anchor + 1)
+
+    def numbers() -> pd.DataFrame:
+        arcs = pair_table(shown.loops, **{"Cell line": shown.loops["cell"], _BOTH: shown.loops["shared"]})
+        return pd.concat([arcs, *signals.tables()], ignore_index=True).convert_dtypes()
+
+    caption = f"Only the first {MAX_ARCS} arcs of each kind are drawn. " * (len(shown.loops) > MAX_ARCS) + (
+        f"Click a coloured arc for its anchors, which are then marked in yellow. {_caveat(view, shown)}"
+    )
+    title = f"{_KINDS[shown.kind]} loops of {' and '.join(cells)} in {locus}"
+    yield Chart("locus", title, figure.finish(wheel_zooms=False), numbers, caption, wide=True)
+    yield from signals.warnings()
+
+
+def summary(view: View) -> Iterator[Block]:
+    if not (shown := _Shown.of(view, asking=True)):
+        return
+    (cell, other), differing = _cells(view), shown.differing
+    only, explained = differing["cell"].value_counts(), (differing["reason"] != REASONS[-1]).sum()
+    both = (shown.loops["shared"] & (shown.loops["cell"] == cell)).sum()
+    words = (
+        f"{f'In {shown.locus}' if shown.locus else 'Over the genome'}, {cell} has "
+        f"{counted(only.get(cell, 0), f'{shown.kind} loop')} that {other} lacks and {both:,} that it has too; "
+        f"{only.get(other, 0):,} of {other}'s are not in {cell}."
+    )
+    if len(differing):
+        words += f" For {explained:,} of these {len(differing):,}, the other line lacks a site or has worse ones."
+    yield Text(words, "lead")
+    if shown.locus:
+        yield from _locus(view, shown, shown.locus)
+    elif len(shown.loops):
+        yield _reasons(view, shown)
+
+
+def table(view: View) -> Iterator[Block]:
+    if not (shown := _Shown.of(view)) or (rows := shown.differing).empty:
+        return
+    scores = {"Score": rows["score"], "Other's score": rows["other_score"]} if shown.task.predicted else {}
+    columns = {"Only in": rows["cell"].astype(str), _WHY: rows["reason"].astype(str), **scores}
+    data = pair_table(with_anchor_genes(rows, annotated(view, "genes"), view.study.assembly), **columns)
+
+    def address(row: Mapping[str, Any]) -> str:
+        if shown.locus:
+            return link(loop=f"{row['Chromosome']}:{row['Left anchor']}-{row['Right anchor']}") + "#anchors"
+        return pair_link(row, "")
+
+    title = f"{_KINDS[shown.kind]} loops in only one of {' and '.join(shown.task.cells)}"
+    caption = "Click a row for its anchors. Positions are 1-based; genes start within 5 kb of the anchor."
+    yield Table("differing", title, data, caption, link=address, long=True)
+
+
+def anchors(view: View) -> Iterator[Block]:
+    if not (shown := _Shown.of(view)) or (loop := shown.selected(view)) is None:
+        return
+    cell, other = loop["cell"], shown.other(loop["cell"])
+    place = f"{loop['chrom']}:{loop['left'] + 1:,}-{loop['right'] + 1:,}"
+    in_browser = pair_link(pair_table(loop.to_frame().T).iloc[0], cell=cell, stack=other)
+    yield Text(
+        f"The loop {place} is {shown.kind} in {cell} only. There {other} has {loop['reason'].lower()}.",
+        "finding",
+        ("See both in the browser.", in_browser),
+    )
+    tracks = ALL.tracks_in(view.study, cell, other)
+    if not tracks or not all([view.get(SiteSignal(each, track)) for each in (cell, other) for track in tracks]):  # noqa: C419
+        return
+    signal = anchor_signals(view.study, loop, other, tracks, view.need)
+    signal.columns = [f"{side.capitalize()}: {each}" for side, each in signal.columns]
+    caption = (
+        "Signal within 100 bp of each anchor, as a percentile of that cell line's sites with any signal; 0 is none. "
+        "These are differences that go with the loop, not proven causes."
+    )
+    figure = matrix(signal.rename_axis(columns="Percentile of the signal at each anchor"), ".0f", lowest=0)
+    title = f"The anchors of {place} in {cell} and {other}"
+    yield Chart("anchors", title, figure, signal.rename_axis("Track").reset_index(), caption, wide=True)
+
+
+PAGE = Page("/differences", "Differences", [controls, summary, table, anchors], needs_loops=False, protocol="strict")

@@ -1,0 +1,78 @@
+"""The lanes of a locus figure that are read from files: genes, motifs and signal."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from ...core.annotations import Kind
+from ...core.arrays import Array
+from ...core.errors import InputError
+from ...core.locus import Locus
+from ..blocks import Text
+from ..figures.locus import LocusFigure
+from ..view import View
+from ..wording import counted
+from .shared import annotated, track_colours
+
+MAX_ARCS = 600  # of each kind
+_PIXELS = 1000
+
+
+def _within(view: View, kind: Kind, locus: Locus) -> pd.DataFrame | None:
+    if (whole := annotated(view, kind)) is None:
+        return None
+    rows = view.study.remember((kind, locus.chrom), lambda: whole[whole["chrom"] == locus.chrom])
+    return rows[(rows["end"].to_numpy() > locus.start) & (rows["start"].to_numpy() < locus.end)]
+
+
+def annotated_figure(view: View, locus: Locus) -> LocusFigure:
+    figure = LocusFigure(locus, view.study.assembly, view.study.settings.max_span)
+    if (genes := _within(view, "genes", locus)) is not None:
+        figure.genes(genes, view.text("gene") or view.text("locus"))
+    if (motifs := _within(view, "motifs", locus)) is not None:
+        figure.motifs(motifs)
+    return figure
+
+
+class Signals:
+    """Tracks of several cell lines over a locus. One track has one scale in all, so that they can be compared."""
+
+    def __init__(self, view: View, locus: Locus, cells: Sequence[str], tracks: Sequence[str]) -> None:
+        self._view, self._chrom = view, locus.chrom
+        self._edges = np.linspace(locus.start, locus.end, min(_PIXELS, locus.width) + 1)
+        self._outlines: dict[tuple[str, str], Array] = {}
+        self.problems: list[str] = []
+        for cell in cells:
+            for track in tracks:
+                if track in view.study.line(cell).tracks:
+                    self._read(cell, track)
+
+    def _read(self, cell: str, track: str) -> None:
+        source = self._view.study.track(cell, track)
+        try:
+            if all([self._view.get(file) for file in source.files]):  # noqa: C419 (each missing file is noted)
+                self._outlines[cell, track] = source.open(self._view.study).outline(self._chrom, self._edges)
+        except InputError as error:
+            self.problems.append(str(error))
+
+    def draw(self, figure: LocusFigure, cell: str, scale: str = "auto", top: float | None = None) -> None:
+        colours = track_colours(self._view, cell)
+        for (own, track), heights in self._outlines.items():
+            if own == cell:
+                alike = [each for (_, name), each in self._outlines.items() if name == track or scale == "shared"]
+                limits = float(np.min(alike, initial=0)), top or float(np.max(alike, initial=0))
+                figure.signal(track, colours[track], self._edges, heights, limits, scale == "log")
+
+    def tables(self) -> list[pd.DataFrame]:
+        edges = self._edges.astype(int)
+        bounds = {"Chromosome": self._chrom, "Start": edges[:-1] + 1, "End": edges[1:]}
+        return [
+            pd.DataFrame({"Cell line": cell, "Track": track, **bounds, "Highest signal": heights})
+            for (cell, track), heights in self._outlines.items()
+        ]
+
+    def warnings(self) -> Iterator[Text]:
+        if self.problems:
+            first, *more = self.problems
+            yield Text(f"{first} {counted(len(more), 'more track')} cannot be drawn." if more else first, "warning")
