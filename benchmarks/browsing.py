@@ -1,81 +1,23 @@
-"""The dashboard in Chromium, from an action to the finished redraw, and under load."""
+"""The demo, the genome browser against pyGenomeTracks, and the dashboard under load."""
 
 import os
-import re
 import shutil
-import statistics
-import subprocess
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pybigtools
 import requests
-from harness import LOOPSCOPE, WORK, Rows, loopscope, real_study, run, timed
-from playwright.sync_api import Page, sync_playwright
+from chrome import chromium, open_pages, redraw, serving
+from harness import WORK, Rows, loopscope, real_study, run, timed
 
 from loopscope.core import api
 from loopscope.core.fits import Fit
 from loopscope.core.subsets import custom_subset, delete_subset
 from loopscope.dashboard.pages import PAGES
-
-# From `go` to the last change of the page, which is the one that 600 ms of quiet follow.
-_REDRAW = """address => new Promise(done => {
-    const start = performance.now();
-    let last = null, quiet;
-    const watcher = new MutationObserver(changes => {
-        if (!changes.some(change => change.type != 'attributes' || change.attributeName == 'd')) return;
-        last = performance.now();
-        clearTimeout(quiet);
-        quiet = setTimeout(() => { watcher.disconnect(); done(last - start); }, 600);
-    });
-    const watched = {childList: true, subtree: true, attributes: true, characterData: true};
-    watcher.observe(document.querySelector('main'), watched);
-    window.loopscope.go(address);
-})"""
-
-
-@contextmanager
-def serving(*arguments: object) -> Iterator[str]:
-    log = WORK / "server.log"
-    with (
-        log.open("w") as errors,
-        subprocess.Popen([*LOOPSCOPE, *map(str, arguments), "--port", "0", "--no-browser"], stderr=errors) as server,
-    ):
-        try:
-            while not (found := re.search(r"(http://\S+)/ ", log.read_text())):
-                if server.poll() is not None:
-                    raise RuntimeError(log.read_text())
-                time.sleep(0.05)
-            yield found[1]
-        finally:
-            server.terminate()
-
-
-@contextmanager
-def chromium() -> Iterator[Page]:
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-        )
-        yield launched.new_page(viewport={"width": 1280, "height": 1100})
-
-
-def redraw(page: Page, *addresses: str) -> float:
-    """The median, in milliseconds."""
-    return float(statistics.median(page.evaluate(_REDRAW, address) for address in addresses))
-
-
-def open_pages(page: Page, address: str) -> dict[str, float]:
-    """Each page's first opening on a fresh server, in milliseconds."""
-    page.goto(f"{address}/data")
-    page.wait_for_selector("main .lead")
-    page.wait_for_timeout(4000)
-    return {each.title: redraw(page, each.path) for each in PAGES}
 
 
 def demo() -> Rows:
@@ -119,36 +61,17 @@ def _py_genome_tracks(study: api.Study, region: str) -> float:
 def browser() -> Rows:
     folder = real_study()
     loopscope("build", folder, "--with", "predictions")
-    study, regions = (
-        api.Study(folder),
-        [f"chr8:{start}-{start + 1_500_000}" for start in range(126_000_000, 130_000_000, 400_000)],
-    )
-    chrom, left, right = (
-        api.predict(study, "GM12878")
-        .query("chrom == 'chr8' and left > 129e6 and right < 131e6")
-        .nlargest(1, "score")
-        .iloc[0, :3]
-    )
+    study = api.Study(folder)
+    regions = [f"chr8:{start}-{start + 1_500_000}" for start in range(126_000_000, 130_000_000, 400_000)]
     with serving("serve", folder, "--no-build") as address, chromium() as page:
-        opened = open_pages(page, address)
-        yield (
-            "first opening of each page: median, and slowest",
-            f"{statistics.median(opened.values()):.0f} ms; {max(opened.values()):.0f} ms "
-            f"({max(opened, key=opened.__getitem__)})",
-        )
+        open_pages(page, address)
         redraw(page, "/browser?locus=chr8:125000000-126500000")
         pan = redraw(page, *(f"?locus={region}" for region in regions))
         yield "a pan of 1.5 Mb with 21 tracks", f"{pan:.0f} ms"
-        yield "a click on a loop, with SHAP", f"{redraw(page, f'?loop={chrom}:{left + 1}-{right + 1}'):.0f} ms"
-        edits = (f"?edits={action}@{chrom}:{left}-{left + 1}" for action in ("delete", "weaken", "flip"))
-        yield "a what-if", f"{redraw(page, *edits):.0f} ms"
-        yield "a whole chromosome", f"{redraw(page, '/browser?locus=chr1', '?locus=chr2', '?locus=chr3'):.0f} ms"
         for path in ("/models", "/importance"):
             redraw(page, path)
-            yield (
-                f"switching the subset on {path}",
-                f"{redraw(page, *(f'?subset={s}' for s in ('tf', 'transcription', 'architectural'))):.0f} ms",
-            )
+            switch = redraw(page, *(f"?subset={name}" for name in ("tf", "transcription", "architectural")))
+            yield f"switching the subset on {path}", f"{switch:.0f} ms"
         tracks = ["DNase", "RAD21", "YY1"]
         fit = Fit("GM12878", custom_subset("timed", tracks))
         study.result_path(fit).unlink(missing_ok=True)

@@ -19,7 +19,8 @@ BENCHMARKS = {
     "browser": "browsing",
     "load": "browsing",
     "commands": "scaling",
-    "large": "scaling",
+    "actions": "scaling",
+    "growth": "scaling",
 }
 
 if __name__ == "__main__":

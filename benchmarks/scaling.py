@@ -1,68 +1,93 @@
-"""Every command, API call and page on three studies, to show what grows with the input."""
+"""Every command, API call and dashboard action on three studies, and how building grows with the loops."""
 
 import shutil
 import statistics
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-import pandas as pd
-from browsing import chromium, open_pages, redraw, serving
-from generated import bigwig_file
-from harness import WORK, Rows, loopscope, real_study, timed
+from actions import Timings, dashboard_actions
+from generated import scaled_study, variant_file
+from harness import WORK, Rows, Usage, loopscope, real_study, timed
 
 from loopscope.core import api
-from loopscope.core.candidates import Candidates, as_loops
+from loopscope.core.plan import EXTRAS
+from loopscope.core.sites import Sites
 
-MAIN = ("--subset", "all", "--algorithm", "xgboost", "--no-importance")
+MAIN = ("--subset", "all", "--algorithm", "xgboost")
+BUILDS = {
+    "files to XGBoost metrics": (*MAIN, "--no-importance"),
+    "its importance, null and candidate scores": MAIN,
+    "XGBoost on the other subsets": ("--algorithm", "xgboost", "--no-importance"),
+    **{f"`--with {extra}`": (*MAIN, "--no-importance", "--with", extra) for extra in EXTRAS},
+}
 
 
-def _stored(folder: Path, locus: str) -> Iterator[tuple[str, str]]:
-    cell = api.Study(folder).cells[0]
-    commands = {"check": (), "build": MAIN, "metrics": (), "predict": ("--cell-line", cell)}
-    loopscope("predict", folder, "--cell-line", cell)
-    seconds = {name: loopscope(name, folder, *options).seconds for name, options in commands.items()}
-    seconds["export"] = loopscope("export", folder, "--no-images", "-o", WORK / "export").seconds
-    yield "commands on stored results", ", ".join(f"`{name}` {value:.1f} s" for name, value in seconds.items())
-    calls = {"check": (), "metrics": (), "predict": (cell,)}
-    times = (
-        f"`{name}` {timed(lambda n=name, a=more: getattr(api, n)(folder, *a))[0]:.2f} s" for name, more in calls.items()
-    )
-    yield "API calls on stored results", ", ".join(times)
-    with serving("serve", folder, "--no-build") as address, chromium() as page:
-        opened = open_pages(page, address)
-        redraw(page, "/browser")
-        pan = redraw(page, *(f"?locus={locus}:{start}M-{start + 1.5}M" for start in (3, 4, 5)))
-    slowest = max(opened, key=opened.__getitem__)
-    median = statistics.median(opened.values())
-    yield "pages and a pan", f"median {median:.0f} ms, slowest {opened[slowest]:.0f} ms ({slowest}), pan {pan:.0f} ms"
+def _built(folder: Path) -> dict[str, Usage]:
+    return {what: loopscope("build", folder, *options) for what, options in BUILDS.items()}
+
+
+def growth() -> Rows:
+    usages = []
+    for folder in (scaled_study(1), scaled_study(10)):
+        shutil.rmtree(folder / "study.loopscope", ignore_errors=True)
+        usages.append(_built(folder))
+    yield from ((what, " → ".join(str(each[what]) for each in usages)) for what in BUILDS)
+
+
+def _commands(study: api.Study) -> Timings:
+    """Each is run as a command and as a call of the API, on a study that it has to open."""
+    folder, cell, out = study.folder, study.cells[0], WORK / "output"
+    line, genome = study.line(cell), study.spec.assembly if study.spec.assembly == "hg19" else None
+    assembly = genome or study.locate(study.spec.assembly)
+    loops, track = study.locate(line.loops[0].file), study.locate(list(line.tracks.values())[-1].file[0])
+    variants = variant_file(study.run(Sites(cell))["sites"], 100)
+    plan = api.Plan(subsets=["all"], algorithms=["xgboost"])
+    cases: dict[str, tuple[tuple[object, ...], Callable[[], object] | None]] = {
+        "check": ((folder,), partial(api.check, folder)),
+        "build": ((folder, *MAIN), partial(api.build, folder, plan)),
+        "metrics": ((folder,), partial(api.metrics, folder)),
+        "predict": ((folder, "--cell-line", cell), partial(api.predict, folder, cell)),
+        "expression": ((folder,), partial(api.expression, folder)),
+        "variants": ((folder, variants, "--cell-line", cell), partial(api.rank_variants, folder, cell, variants)),
+        "loops": ((loops, "--assembly", assembly), partial(api.read_loops, loops, assembly)),
+        "bin": ((track, loops, "--assembly", assembly, "-o", out), partial(api.bin_track, track, loops, assembly)),
+        "export": ((folder, "--no-images", "-o", WORK / "export"), None),
+    }
+    for name, (arguments, call) in cases.items():
+        yield f"`loopscope {name}`", {"": 1000 * min(loopscope(name, *arguments).seconds for _ in range(2))}
+        if call:
+            yield f"`{name}` through the API", {"": 1000 * timed(call)[0]}
+    yield "`api.importance`", {"": 1000 * timed(partial(api.importance, folder, cell))[0]}
+    yield "`export` with images", {"": 1000 * loopscope("export", folder, "-o", WORK / "export").seconds}
+
+
+def _three(measure: Callable[[api.Study], Timings]) -> Rows:
+    """Seconds on the simulated, the real and the large study. Of several cases, the median and the slowest."""
+    loopscope("example", "simulated", simulated := WORK / "simulated")
+    figures: dict[str, list[str]] = {}
+    for folder in (simulated, real_study(), scaled_study(10)):
+        _built(folder)
+        for what, cases in measure(api.Study(folder)):
+            slowest = max(cases, key=cases.__getitem__)
+            worst = f" ({cases[slowest] / 1000:.2f})" * (len(cases) > 1)
+            figures.setdefault(what, []).append(f"{statistics.median(cases.values()) / 1000:.2f}{worst}")
+            print(f"{folder.name}, {what}: {figures[what][-1]} {slowest}", file=sys.stderr, flush=True)
+    yield from ((what, f"{'; '.join(each)} s") for what, each in figures.items())
 
 
 def commands() -> Rows:
     yield "`loopscope --help`", f"{min(loopscope('--help').seconds for _ in range(3)):.2f} s"
-    shutil.rmtree(simulated := WORK / "simulated", ignore_errors=True)
-    yield "`example simulated`", f"{loopscope('example', 'simulated', simulated).seconds:.1f} s"
-    yield "simulated: files to XGBoost metrics", str(loopscope("build", simulated, *MAIN))
-    for name, folder in (("simulated", simulated), ("real", real_study())):
-        yield from ((f"{name}: {what}", figure) for what, figure in _stored(folder, "chr1"))
+    shutil.rmtree(fresh := WORK / "fresh", ignore_errors=True)
+    yield "`example simulated`", f"{loopscope('example', 'simulated', fresh).seconds:.1f} s"
+    (fresh / "study.toml").unlink()
+    yield "`init` on its files", f"{loopscope('init', fresh).seconds:.1f} s"
+    shutil.rmtree(fresh)
+    yield "`example encode --from`", f"{timed(lambda: real_study('fresh'))[0]:.1f} s"
+    yield "a first `check` of it", f"{loopscope('check', fresh).seconds:.1f} s"
+    yield from _three(_commands)
 
 
-def large() -> Rows:
-    """GM12878's sites with ten times its loops, drawn at random, and two whole-genome bigWigs of noise."""
-    real, folder = api.Study(real_study()), WORK / "large"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    pairs: pd.DataFrame = real.run(Candidates("GM12878"))["pairs"]
-    loops = as_loops(pairs.sample(10 * int(pairs["label"].sum()), random_state=0))
-    loops[["chrom", "start1", "end1", "chrom", "start2", "end2"]].to_csv(
-        folder / "loops.bedpe", sep="\t", header=False, index=False
-    )
-    (folder / "study.toml").write_text(
-        f'simulated = true\nassembly = "hg19"\ngenes = "{real.locate(str(real.spec.genes))}"\n'
-        '[settings]\nmax_loops = 60000\n[cell_lines.Large]\nloops = "loops.bedpe"\n[cell_lines.Large.tracks]\n'
-        f'RAD21 = "{real.folder}/peaks/GM12878/RAD21.narrowPeak.gz"\n'
-        f'One = "{bigwig_file()}"\nTwo = "{bigwig_file(seed=1)}"\n'
-    )
-    yield f"{len(loops):,} loops, 60,000 sampled: files to XGBoost metrics", str(loopscope("build", folder, *MAIN))
-    yield "training and `predict`", str(loopscope("predict", folder, "--cell-line", "Large"))
-    loopscope("build", folder, *MAIN, "--with", "predictions")
-    yield from _stored(folder, "chr1")
+def actions() -> Rows:
+    return _three(dashboard_actions)

@@ -51,10 +51,17 @@ def fit_seconds(study: Study, algorithm: str, matrix: Matrix) -> float:
     return 0.1 + ALGORITHMS[algorithm].seconds * sample_rows(study, matrix.sample) * (matrix.width + 1000) / 1e6
 
 
-def fit_memory(algorithm: str, rows: int, width: int, at_once: int = 1) -> float:
+def filled_memory(study: Study, algorithm: str, matrix: Matrix, rows: int) -> float:
+    """XGBoost indexes each value that is not 0. Peak tracks have few, and signal tracks little else."""
+    signals = sum(not study.track(matrix.sample.cell, track).is_peaks(study) for track in matrix.tracks)
+    return 14 * rows * len(matrix.kept) * signals if algorithm == "xgboost" else 0
+
+
+def fit_memory(study: Study, algorithm: str, matrix: Matrix, rows: int, at_once: int = 1) -> float:
     kernel = 9 * rows**2 if algorithm == "svm" else 0
     copies = 5 if ALGORITHMS[algorithm].is_tree else 8  # bytes a cell
-    return 4 * rows * width + at_once * (copies * rows * width + kernel)
+    one_fit = copies * rows * matrix.width + kernel + filled_memory(study, algorithm, matrix, rows)
+    return 4 * rows * matrix.width + at_once * one_fit
 
 
 @dataclass(frozen=True)
@@ -99,7 +106,7 @@ class Fit(Task):
     def memory(self, study: Study) -> float:
         matrix = self.matrix(study)
         at_once = min(study.threads, 5) if self.protocol == "strict" and not ALGORITHMS[self.algorithm].threaded else 1
-        return fit_memory(self.algorithm, int(0.9 * sample_rows(study, matrix.sample)), matrix.width, at_once)
+        return fit_memory(study, self.algorithm, matrix, int(0.9 * sample_rows(study, matrix.sample)), at_once)
 
     def compute(self, study: Study) -> Parts:
         matrix = self.matrix(study)

@@ -9,7 +9,7 @@ import pandas as pd
 from .arrays import Array
 from .columns import Matrix
 from .errors import InputError
-from .fits import Fit, fit_seconds, learner, matrix_for, sample_rows, settings_for
+from .fits import Fit, filled_memory, fit_seconds, learner, matrix_for, sample_rows, settings_for
 from .models.base import Training
 from .models.registry import ALGORITHMS, TREES, train
 from .sample import Sample
@@ -57,7 +57,8 @@ class Importance(Task):
         return fit_seconds(study, self.algorithm, self.matrix(study))
 
     def memory(self, study: Study) -> float:
-        return 6 * sample_rows(study, Sample(self.cell)) * self.matrix(study).width
+        matrix, rows = self.matrix(study), sample_rows(study, Sample(self.cell))
+        return 6 * rows * matrix.width + filled_memory(study, self.algorithm, matrix, rows)
 
     def compute(self, study: Study) -> Parts:
         labels = study.run(Sample(self.cell))["pairs"]["label"].to_numpy()

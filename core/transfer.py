@@ -69,7 +69,8 @@ class Transfer(Task):
     def memory(self, study: Study) -> float:
         *sources, target = self.matrices(study)
         rows = sum(sample_rows(study, matrix.sample) for matrix in sources)
-        return fit_memory(self.fit.algorithm, rows, target.width) + 8 * sample_rows(study, target.sample) * target.width
+        tested = 8 * sample_rows(study, target.sample) * target.width
+        return fit_memory(study, self.fit.algorithm, target, rows) + tested
 
     def compute(self, study: Study) -> Parts:
         matrices = self.matrices(study)

@@ -54,7 +54,9 @@ def simulated(tmp_path_factory):
     path.write_text(tomlkit.dumps(document))
     api.build(path, api.Plan(importance=False))
     api.build(path, api.Plan(subsets=["all"]))
-    api.build(path, api.Plan(subsets=["all"], algorithms=["xgboost"], extras=["predictions", "transfer"]))
+    api.build(
+        path, api.Plan(subsets=["all"], algorithms=["xgboost"], extras=["predictions", "transfer", "differences"])
+    )
     api.build(path, api.Plan((), ["SimA"], ["all"], ["xgboost"], extras=["checks", "selection", "permutation"]))
     study = api.Study(path)
     run_tasks(study, [fit for fit in expression_fits(study, ["SimA"]) if fit.model == "two-step" or not fit.trained_on])

@@ -59,7 +59,7 @@ def test_arcs_follow_the_slider(page, address, simulated):
     for name, rows in (
         ("Hit", "label and score >= 0.25"),
         ("Miss", "label and score < 0.25"),
-        ("Called", "not label and score >= 0.25"),
+        ("Predicted, not", "not label and score >= 0.25"),
     ):
         until_drawn(page, "locus", f"{ARCS.format(name)} == {len(pairs.query(rows))}")
 
@@ -120,4 +120,4 @@ def test_what_if_a_site_is_deleted(page, address, simulated):
     )
     expect(page.locator(".finding")).to_contain_text("Model prediction, not a measurement")
     press(page, "Undo")
-    until_drawn(page, "locus", f"{ARCS.format('Predicted')} == 0")
+    until_drawn(page, "locus", f"{ARCS.format('Predicted weaker')} == 0")

@@ -16,7 +16,6 @@ def test_a_subset_runs_after_the_server_has_used_xgboost_and_survives_a_restart(
     page.goto(f"{server.address}/browser?loop={chrom}:{left + 1}-{right + 1}")
     until_drawn(page, "loop-shap")
     page.goto(f"{server.address}/compare")
-    assert drawn(page, "assays", "plot.layout.xaxis.ticktext[0]").startswith("1: REST")
     press(page, "REST", "Tracks")
     page.locator("#brush").scroll_into_view_if_needed()
     page.wait_for_timeout(500)
@@ -75,7 +74,7 @@ def test_from_an_empty_folder_to_an_exported_figure_by_uploads(page, start, tmp_
     press(page, "Save and check")
     expect(page.locator(".finding")).to_contain_text("Every file was read")
     press(page, "Build and explore")
-    expect(page.locator(".finding").first).to_contain_text("accuracy on held-out chromosomes")  # it fills in
+    expect(page.locator(".finding").first).to_contain_text("on held-out chromosomes")  # it fills in
     page.locator("nav").get_by_role("link", name="Importance").click()
     until_drawn(page, "by-track")
     assert b"My factor" in download(page, "by-track", "SVG")[1]

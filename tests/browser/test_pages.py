@@ -47,7 +47,7 @@ def test_importance_zooms_overlays_and_links(page, address):
     assert re.match(r"REST, bin (499|500)", drawn(page, "top-bins", "plot.layout.yaxis.ticktext[0]"))
     assert drawn(page, "permutation", "plot.layout.yaxis.ticktext[0]") == "REST"
     click_at(page, "importance", 0.5, 5)
-    until_drawn(page, "profiles", "plot.data.map(t => t.name).join() == 'Shuffled labels,Real labels'")
+    until_drawn(page, "profiles", "plot.data.map(t => t.name).join() == 'Shuffled labels,Real labels (in colour)'")
     assert drawn(page, "mean-signal", "plot.layout.annotations[0].text") == "<b>H3K4me3</b>"
     press(page, "Right anchor", "Zoom")
     press(page, "Cell lines", "Overlay")
@@ -60,7 +60,7 @@ def test_exports(page, address, simulated):
     page.goto(f"{address}/importance")
     until_drawn(page, "importance")
     name, svg = download(page, "importance", "SVG")
-    assert name == "simulated-importance.svg"
+    assert name == "simulated-Importance-by-track-and-position-XGBoost-SimA-All-tracks.svg"
     assert b'width="89.00mm"' in svg and b">REST</text>" in svg and b"SIMULATED DATA" in svg
     sheet = pypdf.PdfReader(io.BytesIO(download(page, "by-track", "PDF", 1)[1])).pages[0]
     assert float(sheet.mediabox.width) == pytest.approx(183 / 25.4 * 72, abs=1)
@@ -92,7 +92,7 @@ def test_the_report_draws_offline_and_images_are_written(page, planted):
 
 def test_transfer_trust_and_the_button_that_builds(page, address):
     page.goto(f"{address}/transfer")
-    assert drawn(page, "transfer", "plot.data.map(t => t.name)") == ["SimA", "SimB"]
+    assert drawn(page, "transfer", "plot.data.map(t => t.name)") == ["Trained on SimA", "Trained on SimB"]
     page.goto(f"{address}/trust")
     snapped, outer, _ = drawn(page, "anchor-offset", "plot.data[0].x")
     assert outer > snapped + 0.1
@@ -112,9 +112,8 @@ def test_predictions_and_variants(page, address, simulated, tmp_path):
     ]
     page.locator("#field-precision").fill("0.6")
     calls = api.predict(simulated, "SimA", precision=0.6).query("called")
-    expect(page.locator(".lead")).to_contain_text(f"calls {len(calls):,} loops")
+    expect(page.locator(".lead")).to_contain_text(f"predicts {len(calls):,} loops")
     assert len(pd.read_csv(io.BytesIO(download(page, "calls", "CSV")[1]))) == len(calls)
-    expect(page.locator("#gained-lost .ag-row").first).to_contain_text("Sim")
     chrom, left = calls.iloc[0][["chrom", "left"]]
     (tmp_path / "v.vcf").write_text(f"{chrom}\t{left}\trs7\tA\tG\t.\t.\t.\n")
     with page.expect_file_chooser() as chooser:

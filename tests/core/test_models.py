@@ -153,6 +153,15 @@ def test_transfer_follows_the_shared_rule_and_ignores_depth(study):
     assert auroc(study, Transfer(("A", "Other"), Fit("Deep"))) > 0.7
 
 
+def test_transfer_uses_the_protocol_negatives_and_layout_of_its_fit(study):
+    everything = study.run(Transfer(("A",), Fit("Deep", protocol="paper")))
+    assert everything["summary"]["pairs"] == len(study.run(Sample("Deep"))["pairs"])
+    assert len(everything["importance"]) == 3 * 1500 and everything["summary"]["auroc"] > 0.8
+    varied = study.run(Transfer(("A",), Fit("Deep", negatives="rewired", layout="targetfinder")))
+    assert varied["scores"]["candidate"].tolist() == study.run(Sample("Deep", "rewired"))["pairs"]["candidate"].tolist()
+    assert len(varied["importance"]) == 3 * 3
+
+
 def test_a_planted_leak_passes_the_random_split_and_fails_held_out_chromosomes(tmp_path):
     """Some sites loop for no reason that any track shows, so a model can only learn them by heart."""
 
@@ -177,8 +186,10 @@ def test_unsnapped_anchors_score_high_for_no_reason(tmp_path):
 def test_candidate_scores_and_shap_agree_with_the_held_out_scores(study):
     fit, scores = study.run(Fit("A")), study.run(CandidateScores("A"))["scores"]["score"]
     np.testing.assert_allclose(scores[fit["scores"]["candidate"]], fit["scores"]["score"], atol=1e-6)
-    columns, start = explain(study, "A", fit, study.run(Candidates("A"))["pairs"].iloc[[77]])
-    assert 1 / (1 + np.exp(-start - columns["contribution"].sum())) == pytest.approx(scores[77], abs=1e-5)
+    why = explain(study, "A", fit, study.run(Candidates("A"))["pairs"].iloc[[77]])
+    assert why.score == pytest.approx(scores[77], abs=1e-5)
+    for parts in (why.by_bin(), why.by_region()):
+        assert why.start + parts.sum() == pytest.approx(why.log_odds, abs=1e-5)
 
 
 def test_faulty_algorithm_settings_name_the_key(planted):

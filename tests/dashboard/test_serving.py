@@ -159,9 +159,12 @@ def test_names_stay_text(opened, planted):
 def test_an_input_changed_while_serving_hides_only_its_results(opened, planted):
     api.build(planted, api.Plan(subsets=["architectural", "tf"], algorithms=["xgboost"], importance=False))
     session, client = opened(planted)
-    assert set(pd.read_csv(io.BytesIO(client.get("/download/accuracy.csv").data))["Subset"]) >= {"architectural", "tf"}
+    assert set(pd.read_csv(io.BytesIO(client.get("/download/accuracy.csv").data))["Subset's name"]) >= {
+        "architectural",
+        "tf",
+    }
     (planted / "A_YY1.narrowPeak").write_text("chr1\t5\t500\n")
-    assert set(pd.read_csv(io.BytesIO(client.get("/download/accuracy.csv").data))["Subset"]) == {"architectural"}
+    assert set(pd.read_csv(io.BytesIO(client.get("/download/accuracy.csv").data))["Subset's name"]) == {"architectural"}
     assert "A_YY1.narrowPeak has changed" in session.notice
 
 
@@ -200,6 +203,9 @@ def test_any_url_gives_a_page(simulated, junk):
         "top",
         "region",
         "stack",
+        "other",
+        "reference",
+        "precision",
     ]
     blocks = everything(Session(simulated.path, read_only=True), **dict.fromkeys(names, junk))
     assert sum(isinstance(block, Chart) for block in blocks) > 20
