@@ -8,6 +8,7 @@ import pandas as pd
 from ..errors import InputError
 from .chrom_sizes import NAMED
 from .report import Report
+from .sources import is_accession
 from .text import read_table
 
 _COLUMNS = {
@@ -36,7 +37,7 @@ _TRACKS = (
 
 def read_metadata(path: Path, assembly: str | None) -> tuple[pd.DataFrame, str, Report]:
     """Columns accession, role, cell_line and track: for each track the best files of one experiment."""
-    table = read_table(path, lambda cells: len(cells) > 5 and cells[0].startswith("ENCFF"))
+    table = read_table(path, lambda cells: len(cells) > 5 and any(map(is_accession, cells)))
     report = table.report
     report.layout = "ENCODE metadata"
     found = {name: table.find(headers) for name, headers in _COLUMNS.items()}
@@ -50,6 +51,7 @@ def read_metadata(path: Path, assembly: str | None) -> tuple[pd.DataFrame, str, 
     rows = report.drop(rows, (rows["assembly"] != assembly).to_numpy(), f"not on {assembly}")
     rows = report.drop(rows, (rows["status"] == "revoked").to_numpy(), "revoked")
     rows = report.drop(rows, (rows["treatment"] != "").to_numpy(), "of treated cells")
+    rows = report.drop(rows, (rows["cell_line"] == "").to_numpy(), "without a cell line")
 
     kind = (rows["format"] + "|" + rows["output"]).str.lower()
     loops = rows["output"].str.lower().isin(_LOOPS) & ~kind.str.startswith("big")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..errors import InputError
 from .report import Report
-from .table import Table, plain_name
+from .table import Table, matches, plain_name
 from .text import has_number, read_table
 
 
@@ -35,6 +35,9 @@ def read_expression(
     report.layout = "expression table"
     if len(table.header) == table.width - 1:  # R leaves the column of row names without a name
         table.header = ["", *table.header]
+    if table.header:
+        extra = table.text(max(len(table.header), table.width))
+        table.reject(~matches(extra, "^$"), "{} stands under no header. Does a name hold the separator?", extra)
     rows = pd.DataFrame({"gene": _gene_rows(table, genes)})
     for cell, name in columns.items():
         if (column := table.find([name])) is None:

@@ -12,27 +12,34 @@ from .report import Report
 from .text import read_text
 
 
+def _blocks(head: list[str], lines: list[list[str]]) -> list[tuple[str, int, int, str, int, int]]:
+    source, target, step, blocks = int(head[5]), int(head[10]), 1 if head[9] == "+" else -1, []
+    for cells in lines:
+        size, source_gap, target_gap = map(int, [*cells, "0", "0"][:3])
+        blocks.append((head[2], source, size, head[7], target if step == 1 else int(head[8]) - 1 - target, step))
+        source, target = source + size + source_gap, target + size + target_gap
+    if (source, target) != (int(head[6]), int(head[11])):
+        raise ValueError("the blocks do not fill the chain")
+    return blocks
+
+
 def _read_chain(path: Path) -> tuple[Assembly, pd.DataFrame]:
     """The source assembly, and one row per aligned block; `target` is where the block's first base goes."""
-    blocks, sizes = [], {}
-    head: list[str] = []
-    source = target = 0
+    chains: dict[int, list[list[str]]] = {}  # by the number of their first line
     for number, line in enumerate(read_text(path).splitlines(), 1):
-        cells = line.split()
+        if (cells := line.split()) and not cells[0].startswith("#"):
+            if cells[0].lower() == "chain" or not chains:
+                own = chains.setdefault(number, [])
+            own.append(cells)
+    blocks, sizes = [], {}
+    for number, (head, *lines) in chains.items():
         try:
-            if not cells or cells[0].startswith("#"):
-                continue
-            if cells[0] == "chain":
-                head, source, target = cells, int(cells[5]), int(cells[10])
-                sizes[head[2]] = int(head[3])
-                continue
-            size, source_gap, target_gap = map(int, [*cells, "0", "0"][:3])
-            step = 1 if head[9] == "+" else -1
-            first = target if step == 1 else int(head[8]) - 1 - target
-            blocks.append((head[2], source, size, head[7], first, step))
-            source, target = source + size + source_gap, target + size + target_gap
+            blocks += _blocks(head, lines)
+            sizes[head[2]] = int(head[3])
         except (ValueError, IndexError) as error:
-            raise InputError(f"{path.name}, line {number}: this is not a UCSC chain file.") from error
+            raise InputError(
+                f"{path.name}, line {number}: this is not a UCSC chain, or it is cut short. Download the file again."
+            ) from error
     if not blocks:
         raise InputError(f"{path.name} holds no chain. Give a UCSC .over.chain file.")
     return Assembly(path.name, sizes), pd.DataFrame(blocks, columns=["chrom", "start", "size", "to", "target", "step"])

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from .. import limits
 from ..errors import InputError
 from .report import Report
-from .table import Table
+from .table import Table, matches
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _SAMPLE_LINES = 200
@@ -125,9 +125,24 @@ def read_table(path: Path, is_data: RowTest = has_interval, sheet: str | None = 
         raise InputError(f"{path.name} is not a readable table: {error}.") from error
 
 
+def _is_damaged_row(cells: Sequence[str]) -> bool:
+    return len(cells) > 1 and bool(_CHROMOSOME.fullmatch(cells[0])) and (has_number(cells) or len(cells) == 2)
+
+
+def _find_header(rows: list[list[str]], separator: str, filled: int, is_data: RowTest) -> tuple[int, list[str]]:
+    """The last row of names above the data, with its place; no names where there is none."""
+    found: tuple[int, list[str]] = -1, []
+    for place, row in enumerate(rows):
+        names = [cell.lstrip("# ") for cell in row if cell != "#" or separator != " "]
+        is_units = len(names) == len(found[1]) and len(set(names) - {""}) < len(set(found[1]) - {""})  # bp, bp, …
+        plausible = sum(map(bool, names)) >= max(2, filled // 2 + 1) and "=" not in "".join(names)
+        if plausible and not is_units and not is_data(names):
+            found = place, names
+    return found
+
+
 def _find_table(path: Path, lines: pa.Array, is_data: RowTest) -> Table:
-    blank = pc.match_substring_regex(lines, _BLANK).to_numpy(zero_copy_only=False)
-    comment = pc.match_substring_regex(lines, _COMMENT).to_numpy(zero_copy_only=False)
+    blank, comment = matches(lines, _BLANK), matches(lines, _COMMENT)
     body = np.flatnonzero(~blank & ~comment)
     sample = lines.take(body[:_SAMPLE_LINES])
     splits = {separator: _tidy(_split(sample, separator)) for separator in _SEPARATORS}
@@ -137,22 +152,14 @@ def _find_table(path: Path, lines: pa.Array, is_data: RowTest) -> Table:
     if first is None:
         found = f"line {body[0] + 1} reads {sample[0].as_py()[:60]!r}" if len(body) else "it is empty"
         raise InputError(f"{path.name} has no rows of data, at most a header: {found}.")
-    # A damaged first row must fail as a row, not vanish as a title.
-    while first and len(row := rows[first - 1]) > 1 and _CHROMOSOME.fullmatch(row[0]) and has_number(row):
+    while first and _is_damaged_row(rows[first - 1]):  # it must fail as a row, not vanish as a title
         first -= 1
 
-    above = np.flatnonzero(~blank[: body[first]])[-_SAMPLE_LINES:]
-    filled = sum(map(bool, rows[first]))
-    header: list[str] = []
-    header_text = None
-    for index, row in zip(above, _tidy(_split(lines.take(above), separator)), strict=True):
-        names = [cell.lstrip("# ") for cell in row if cell != "#" or separator != " "]
-        if sum(map(bool, names)) >= max(2, filled // 2 + 1) and not is_data(names) and "=" not in "".join(names):
-            header, header_text = names, lines[index]
-    body = body[first:]
-    report = Report(path.name)
-    if header_text is not None:
-        repeated = pc.equal(lines.take(body), header_text).to_numpy(zero_copy_only=False)
+    above = lines.take(np.flatnonzero(~blank[: body[first]])[-_SAMPLE_LINES:])
+    place, header = _find_header(_tidy(_split(above, separator)), separator, sum(map(bool, rows[first])), is_data)
+    body, report = body[first:], Report(path.name)
+    if header:
+        repeated = pc.equal(lines.take(body), above[place]).to_numpy(zero_copy_only=False)
         report.count("repeated headers", int(repeated.sum()))
         body = body[~repeated]
     if skipped := int((~blank).sum()) - len(body) - bool(header) - sum(report.dropped.values()):

@@ -1,6 +1,7 @@
 import contextlib
 import gzip
 
+import cooler
 import numpy as np
 import pandas as pd
 import pytest
@@ -190,3 +191,36 @@ def test_real_contact_map(real, hg19):
     assert np.diag(square, 1).mean() > 3 * np.diag(square, 10).mean() > 0
     with pytest.raises(api.InputError, match="does not fit assembly hg38"):
         check_contacts(path, read_assembly("hg38"))
+
+
+def test_a_multi_resolution_map_is_read_at_the_finest_size_that_fits(real, hg19, tmp_path):
+    cooler.zoomify_cooler(
+        str(real / "hic/GM12878_Rao2014_2.5Mb.cool"), str(path := tmp_path / "x.mcool"), [10**7], 10**7
+    )
+    assert "2,500,000, 10,000,000 bp" in check_contacts(path, hg19).layout
+    assert read_contacts(path, hg19, "chr1", 0, 10**8)[2] == 2_500_000
+
+
+def test_a_row_of_units_is_not_the_header(hg19, tmp_path):
+    (path := tmp_path / "x.csv").write_text("chrom,end,start,value\ntext,bp,bp,RPM\nchr1,900,100,2.5\n")
+    assert read_peaks(path, hg19)[0].iloc[0, :4].tolist() == ["chr1", 100, 900, 2.5]
+
+
+def test_a_first_chromosome_without_a_length_is_an_error(tmp_path):
+    (path := tmp_path / "x.sizes").write_text("chr1\tNA\nchr2\t5000\n")
+    with pytest.raises(api.InputError, match="line 1: the length is 'NA'"):
+        read_assembly(path)
+
+
+def test_a_chain_that_is_cut_short_is_an_error(tmp_path):
+    (chain := tmp_path / "x.chain").write_text("chain 1 chr1 9000 + 0 9000 chr1 9500 + 0 9500 1\n4000\t0\t500\n")
+    (loops := tmp_path / "x.bedpe").write_text("chr1\t10\t20\tchr1\t3000\t3010\n")
+    with pytest.raises(api.InputError, match=r"line 1: .* cut short"):
+        api.read_loops(loops, "hg19", liftover=chain)
+
+
+def test_an_expression_row_that_has_slipped_is_an_error(tmp_path):
+    genes = pd.DataFrame({"start": 0, "end": 9, "id": "", "name": ["A", "B", "C"], "type": ""})
+    (path := tmp_path / "x.csv").write_text("gene,note,K\nA,,1\nB,1,5,2\nC,,3\n")
+    with pytest.raises(api.InputError, match="line 3: '2' stands under no header"):
+        read_expression(path, genes, {"K": "K"})
