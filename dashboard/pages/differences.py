@@ -22,7 +22,7 @@ from ..figures.locus import ARC_HEIGHT
 from ..figures.theme import PALE, cell_colours
 from ..view import Page, View, link
 from ..wording import counted, length, listed
-from .lanes import MAX_ARCS, Signals, annotated_figure
+from .lanes import Signals, annotated_figure, drawable
 from .shared import annotated, chosen_precision, pair_link, pair_table, precision_slider
 
 _KINDS = {"observed": "Observed", "predicted": "Predicted"}
@@ -134,7 +134,8 @@ def _locus(view: View, shown: _Shown, locus: Locus) -> Iterator[Block]:
         figure.heading(cell)
         base = figure.lane(f"{_KINDS[shown.kind]} loops", ARC_HEIGHT) + ARC_HEIGHT
         for shared, name, colour in ((True, _BOTH, PALE), (False, f"Only in {cell}", colours[cell])):
-            rows = shown.loops[(shown.loops["cell"] == cell) & (shown.loops["shared"] == shared)].head(MAX_ARCS)
+            own = shown.loops[(shown.loops["cell"] == cell) & (shown.loops["shared"] == shared)]
+            rows, name = drawable(own, name)
             links = ["" if shared else link(loop=_name(*ends)) for ends in _ends(rows)]
             hover = [length(right - left) for _, left, right in _ends(rows)]
             figure.arcs(rows.assign(link=links, hover=hover), base, True, name, colour, 1.2 if shared else 1.8)
@@ -147,9 +148,7 @@ def _locus(view: View, shown: _Shown, locus: Locus) -> Iterator[Block]:
         arcs = pair_table(shown.loops, **{"Cell line": shown.loops["cell"], _BOTH: shown.loops["shared"]})
         return pd.concat([arcs, *signals.tables()], ignore_index=True).convert_dtypes()
 
-    caption = f"Only the first {MAX_ARCS} arcs of each kind are drawn. " * (len(shown.loops) > MAX_ARCS) + (
-        f"Click a coloured arc for its anchors, which are then marked in yellow. {_caveat(view, shown)}"
-    )
+    caption = f"Click a coloured arc for its anchors, which are then marked in yellow. {_caveat(view, shown)}"
     title = f"{_KINDS[shown.kind]} loops of {' and '.join(cells)} in {locus}"
     yield Chart("locus", title, figure.finish(wheel_zooms=False), numbers, caption, wide=True)
     yield from signals.warnings()

@@ -15,8 +15,15 @@ from ..view import View
 from ..wording import counted
 from .shared import annotated, track_colours
 
-MAX_ARCS = 600  # of each kind
+_MAX_ARCS = 600  # of each kind
 _PIXELS = 1000
+
+
+def drawable(pairs: pd.DataFrame, name: str) -> tuple[pd.DataFrame, str]:
+    """Of too many arcs, those spread evenly over the view. The name then says so, as it goes into exports."""
+    if len(pairs) <= _MAX_ARCS:
+        return pairs, name
+    return pairs.iloc[np.arange(_MAX_ARCS) * len(pairs) // _MAX_ARCS], f"{name}, {_MAX_ARCS} of {len(pairs):,}"
 
 
 def _within(view: View, kind: Kind, locus: Locus) -> pd.DataFrame | None:

@@ -15,7 +15,7 @@ from ...figures.locus import ARC_HEIGHT, LocusFigure
 from ...figures.theme import BLUE, GOLD, GREEN, ORANGE, PALE, RED
 from ...view import View, link
 from ...wording import counted, length
-from ..lanes import MAX_ARCS, Signals, annotated_figure
+from ..lanes import Signals, annotated_figure, drawable
 from ..shared import pair_table
 from . import state
 
@@ -31,13 +31,12 @@ def _linked(pairs: pd.DataFrame, cell: str, stacked: list[str], locus: Locus, ho
 
 
 def _in_view(view: View, own: state.Scored, locus: Locus) -> pd.DataFrame:
-    """The observed or called pairs, best first."""
+    """The observed or called pairs."""
     rows = own.touching(view, locus)
     scores = np.full(len(rows), np.nan) if own.scores is None else own.scores[rows]
     calls = scores >= state.threshold(view, own)
     kept = calls | own.labels[rows]
-    pairs = own.pairs.iloc[rows[kept]].assign(label=own.labels[rows[kept]], score=scores[kept], called=calls[kept])
-    return pairs.sort_values("score", ascending=False)
+    return own.pairs.iloc[rows[kept]].assign(label=own.labels[rows[kept]], score=scores[kept], called=calls[kept])
 
 
 def _arcs(view: View, figure: LocusFigure, cell: str, own: state.Scored, pairs: pd.DataFrame) -> None:
@@ -59,7 +58,7 @@ def _arcs(view: View, figure: LocusFigure, cell: str, own: state.Scored, pairs: 
     selection = [(label & chosen, True, "Selected", GOLD), (called & chosen, False, "Selected", GOLD)]
     for wanted, upward, name, colour in kinds + selection:
         if wanted.any():
-            rows = pairs[wanted].head(MAX_ARCS)
+            rows, name = drawable(pairs[wanted], name)
             hover = rows["score"].map(lambda score: "" if np.isnan(score) else f", score {score:.2f}")
             figure.arcs(
                 _linked(rows, cell, state.cells(view), figure.locus, hover),
@@ -132,10 +131,12 @@ def _contacts(view: View, figure: LocusFigure, cell: str, problems: list[str]) -
             problems.append(str(error))
 
 
-def _counts(view: View, cell: str, pairs: pd.DataFrame) -> str:
+def _counts(view: View, cell: str, pairs: pd.DataFrame, scored: bool) -> str:
     observed, predicted = pairs["label"], pairs["called"]
     if cell not in view.study.mapped_cells:
         return f"{cell} has {counted(predicted.sum(), 'predicted loop')}"
+    if not scored:
+        return f"{cell} has {counted(observed.sum(), 'observed loop')}"
     both = (observed & predicted).sum()
     return f"{cell} has {counted(observed.sum(), 'observed loop')} and {predicted.sum():,} predicted ({both:,} both)"
 
@@ -145,12 +146,14 @@ def tracks(view: View) -> Iterator[Block]:
     figure, signals = annotated_figure(view, locus), Signals(view, locus, cells, state.shown_tracks(view))
     shown: dict[str, pd.DataFrame] = {}
     notes: list[Text] = []
+    counts: list[str] = []
     for cell in cells:
         figure.heading(cell)
         _contacts(view, figure, cell, signals.problems)
         if own := state.scored(view, cell, asking=True):
             shown[cell] = _in_view(view, own, locus)
             _arcs(view, figure, cell, own, shown[cell])
+            counts.append(_counts(view, cell, shown[cell], own.scores is not None))
         if cell == cells[0] and own:
             notes += _what_if(view, figure, cell)
             _highlight_selection(view, figure, own)
@@ -166,14 +169,12 @@ def tracks(view: View) -> Iterator[Block]:
         ]
         return pd.concat([pd.DataFrame(), *arcs, *signals.tables()], ignore_index=True).convert_dtypes()
 
-    counts = "; ".join(_counts(view, cell, pairs) for cell, pairs in shown.items())
-    crowded = any(len(pairs) > MAX_ARCS for pairs in shown.values())
-    caption = f"Only the {MAX_ARCS} best-scoring arcs of each kind are drawn; zoom in for all. " * crowded + (
+    caption = (
         "Drag, scroll or use ← → + − to move. Click an arc for its details, or a site for what-if. Observed loops "
         "are moved onto the strongest site within 2 kb. Scores come from models that held this chromosome out. "
         "Tracks show the highest value in each pixel."
     )
-    title = f"In these {length(locus.width)}" + (f", {counts}" if counts else "")
+    title = f"In these {length(locus.width)}" + (f", {'; '.join(counts)}" if counts else "")
     yield Chart("locus", title, figure.finish(), numbers, caption, wide=True, file=f"{' '.join(cells)} {locus}")
     yield from (*notes, *signals.warnings())
     if len(cells) > 1:
