@@ -51,16 +51,17 @@ def fit_seconds(study: Study, algorithm: str, matrix: Matrix) -> float:
     return 0.1 + ALGORITHMS[algorithm].seconds * sample_rows(study, matrix.sample) * (matrix.width + 1000) / 1e6
 
 
-def filled_memory(study: Study, algorithm: str, matrix: Matrix, rows: int) -> float:
-    """XGBoost indexes each value that is not 0. Peak tracks have few, and signal tracks little else."""
+def index_memory(study: Study, algorithm: str, matrix: Matrix, rows: int) -> float:
+    """XGBoost keeps quantiles and histograms of each column, and indexes each value that is not 0. Peak tracks have
+    few of those, and signal tracks little else."""
     signals = sum(not study.track(matrix.sample.cell, track).is_peaks(study) for track in matrix.tracks)
-    return 14 * rows * len(matrix.kept) * signals if algorithm == "xgboost" else 0
+    return 35_000 * matrix.width + 14 * rows * len(matrix.kept) * signals if algorithm == "xgboost" else 0
 
 
 def fit_memory(study: Study, algorithm: str, matrix: Matrix, rows: int, at_once: int = 1) -> float:
     kernel = 9 * rows**2 if algorithm == "svm" else 0
     copies = 5 if ALGORITHMS[algorithm].is_tree else 8  # bytes a cell
-    one_fit = copies * rows * matrix.width + kernel + filled_memory(study, algorithm, matrix, rows)
+    one_fit = copies * rows * matrix.width + kernel + index_memory(study, algorithm, matrix, rows)
     return 4 * rows * matrix.width + at_once * one_fit
 
 

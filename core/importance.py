@@ -9,7 +9,7 @@ import pandas as pd
 from .arrays import Array
 from .columns import Matrix
 from .errors import InputError
-from .fits import Fit, filled_memory, fit_seconds, learner, matrix_for, sample_rows, settings_for
+from .fits import Fit, fit_seconds, index_memory, learner, matrix_for, sample_rows, settings_for
 from .models.base import Training
 from .models.registry import ALGORITHMS, TREES, train
 from .sample import Sample
@@ -58,7 +58,7 @@ class Importance(Task):
 
     def memory(self, study: Study) -> float:
         matrix, rows = self.matrix(study), sample_rows(study, Sample(self.cell))
-        return 6 * rows * matrix.width + filled_memory(study, self.algorithm, matrix, rows)
+        return 6 * rows * matrix.width + index_memory(study, self.algorithm, matrix, rows)
 
     def compute(self, study: Study) -> Parts:
         labels = study.run(Sample(self.cell))["pairs"]["label"].to_numpy()

@@ -31,8 +31,11 @@ def _quantised(data: Training, rows: Array, bins: int, like: "QuantileDMatrix | 
     batches = np.array_split(rows, 1 + len(rows) * data.values.shape[1] // _BATCH_CELLS)
     only = sparse_rows(data.values[rows]) if len(batches) == 1 else None
 
+    # A class is freed only by the cycle collector, so its methods must not close over the matrix.
     class Batches(xgboost.DataIter):
-        given = 0
+        def __init__(self, read: Callable[[Array], dict[str, Any]]) -> None:
+            super().__init__()
+            self.read, self.given = read, 0
 
         def reset(self) -> None:
             self.given = 0
@@ -40,12 +43,14 @@ def _quantised(data: Training, rows: Array, bins: int, like: "QuantileDMatrix | 
         def next(self, input_data: Callable[..., None]) -> bool:
             if self.given == len(batches):
                 return False
-            batch = batches[self.given]
-            input_data(data=sparse_rows(data.values[batch]) if only is None else only, label=data.labels[batch])
+            input_data(**self.read(batches[self.given]))
             self.given += 1
             return True
 
-    return xgboost.QuantileDMatrix(Batches(), max_bin=bins, nthread=data.threads, ref=like)
+    def read(batch: Array) -> dict[str, Any]:
+        return {"data": sparse_rows(data.values[batch]) if only is None else only, "label": data.labels[batch]}
+
+    return xgboost.QuantileDMatrix(Batches(read), max_bin=bins, nthread=data.threads, ref=like)
 
 
 def total_gain(booster: "Booster") -> Array:

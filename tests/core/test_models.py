@@ -1,5 +1,8 @@
 """Fits, metrics, importance and transfer on planted signals."""
 
+import gc
+import weakref
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -19,7 +22,7 @@ from loopscope.core.examples.simulated import PLANTED
 from loopscope.core.fits import Fit
 from loopscope.core.importance import Importance, Profile
 from loopscope.core.models.base import Training
-from loopscope.core.models.registry import ALGORITHMS, TREES
+from loopscope.core.models.registry import ALGORITHMS, TREES, train
 from loopscope.core.models.scaled import fit_svm
 from loopscope.core.permutation import Permutation
 from loopscope.core.protocols import chromosome_splits
@@ -212,3 +215,15 @@ def test_real_shuffled_labels_give_chance_and_no_anchor_peak(encode):
     assert dict(parts)["summary"]["accuracy"] == pytest.approx(0.5, abs=0.02)
     null = Importance("K562", shuffled=True)
     assert Profile.of(null.matrix(encode), encode.run(null)).by_zone()["At the anchors"] < 0.25
+
+
+def test_xgboost_lets_go_of_the_matrix_without_the_cycle_collector():
+    values = np.random.default_rng(0).random((300, 20), dtype=np.float32)
+    held = weakref.ref(values)
+    gc.disable()
+    try:
+        train("xgboost", Training(values, values[:, 0] > 0.5, np.arange(300), 0, 1), ALGORITHMS["xgboost"].defaults)
+        del values
+        assert held() is None
+    finally:
+        gc.enable()
