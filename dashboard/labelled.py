@@ -16,7 +16,11 @@ _MAX_STEM_BYTES = 100
 # Millimetres, and the pixels that Plotly lays the figure out in; its text then prints at about 7 pt.
 WIDTHS = {"one": (89, 450), "two": (183, 925)}
 IMAGE_FORMATS = ("svg", "pdf", "png")
-TABLE_FORMATS = ("csv", "tsv", "xlsx", "tex")
+TABLE_FORMATS = {"csv": "CSV", "tsv": "TSV", "xlsx": "Excel", "tex": "LaTeX"}
+
+
+def formats_of(block: Chart | Table) -> list[str]:
+    return ["tsv"] if isinstance(block, Chart) else ["csv", "xlsx"] + ["tex"] * (not block.long)
 
 
 def shown_figure(chart: Chart, study: Study) -> Figure:

@@ -4,7 +4,11 @@ import io
 import re
 
 import pandas as pd
+import xlsxturbo
 
+from ..errors import InputError
+
+_SHEET_ROWS = 2**20
 _FORMULA = re.compile(r"^(?=\s*[=+\-@])(?![+\-]$)")
 _LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
@@ -24,22 +28,9 @@ def delimited(table: pd.DataFrame, separator: str) -> bytes:
 
 
 def excel(table: pd.DataFrame) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
-
-    workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet("LoopScope")
-
-    def cell(value: object) -> object:
-        if not isinstance(value, str):
-            return None if pd.isna(value) else value
-        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
-        text.data_type = "s"
-        return text
-
-    for row in (table.columns, *table.itertuples(index=False)):
-        sheet.append([cell(value) for value in row])
-    workbook.save(out := io.BytesIO())
+    if len(table) >= _SHEET_ROWS:
+        raise InputError(f"An Excel sheet holds {_SHEET_ROWS:,} rows, and this table has more. Download it as CSV.")
+    xlsxturbo.df_to_xlsx(table, out := io.BytesIO(), "LoopScope", constant_memory=True, compression_level=1)
     return out.getvalue()
 
 

@@ -6,13 +6,12 @@ from typing import Any
 from dash import dcc, html
 
 from ..blocks import Block, Button, Chart, Controls, Table, Text
-from ..labelled import IMAGE_FORMATS, WIDTHS, file_stem, shown_figure, shown_text
+from ..labelled import IMAGE_FORMATS, TABLE_FORMATS, WIDTHS, file_stem, formats_of, shown_figure, shown_text
 from ..view import Page, View
 from ..wording import TOOLTIPS
 from .controls import attributes, draw_control
 from .grid import draw_grid
 
-_TABLE_FORMATS = {"csv": "CSV", "xlsx": "Excel", "tex": "LaTeX"}
 _WIDTHS = {"one": "One column", "two": "Two columns"}
 
 
@@ -25,14 +24,15 @@ def _menu(block: Chart | Table, view: View, page: Page) -> html.Details:
         marks = attributes(data_image=form, data_width=width, data_pixels=WIDTHS[width][1], data_name=name)
         return html.Button(form.upper(), **marks)
 
+    downloads = [download(suffix, TABLE_FORMATS[suffix]) for suffix in formats_of(block)]
     if isinstance(block, Table):
-        rows = [html.Div([download(suffix, label) for suffix, label in _TABLE_FORMATS.items()])]
+        rows = [html.Div(downloads)]
     else:
         rows = [
             html.Div([html.Span(f"{label} ({WIDTHS[width][0]} mm)"), *(image(form, width) for form in IMAGE_FORMATS)])
             for width, label in _WIDTHS.items()
         ]
-        rows.append(html.Div([html.Span("Its numbers"), download("tsv", "TSV")]))
+        rows.append(html.Div([html.Span("Its numbers"), *downloads]))
     return html.Details([html.Summary("Export"), html.Div(rows, className="menu")], className="export")
 
 

@@ -17,7 +17,7 @@ from ...core.store.files import replacing, write_text
 from ...core.study import Study
 from ...core.tables import metrics_table
 from ..blocks import Block, Chart, Table, Text
-from ..labelled import IMAGE_FORMATS, WIDTHS, shown_figure, shown_text, table_file
+from ..labelled import IMAGE_FORMATS, WIDTHS, formats_of, shown_figure, shown_text, table_file
 from ..pages import PAGES
 from ..session import Session
 from ..view import View, blocks_of
@@ -103,7 +103,7 @@ def export_study(path: Path, folder: Path, protocol: str, images: bool, report: 
     for name, block in (("metrics", Table("metrics", "Every stored result", metrics)), *contents):
         if isinstance(block, Chart | Table):
             report(f"Writing {name}", 0)
-            for suffix in ("tsv",) if isinstance(block, Chart) else ("csv",) if block.long else ("csv", "xlsx", "tex"):
+            for suffix in formats_of(block):
                 _write(
                     folder / ("figures" if isinstance(block, Chart) else "tables") / f"{name}.{suffix}",
                     table_file(block, study, suffix),

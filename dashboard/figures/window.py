@@ -28,6 +28,7 @@ def window_axis(zoom: str = "whole", **options: Any) -> dict[str, Any]:
         range=[low, high],
         tickvals=ticks,
         ticktext=texts,
+        tickangle=0,
         **options,
     )
 

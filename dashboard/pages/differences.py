@@ -69,10 +69,13 @@ class _Shown:
         return self.task.cells[cell == self.task.cells[0]]
 
     def selected(self, view: View) -> pd.Series | None:
-        """The loop that was clicked, or else the first that differs in the locus."""
-        rows = self.differing if self.locus else self.differing.iloc[:0]
-        clicked = rows[[_name(*ends) == view.text("loop") for ends in _ends(rows)]] if len(rows) else rows
-        return next((own.iloc[0] for own in (clicked, rows) if len(own)), None)
+        """The loop that was clicked, or else the one with an anchor nearest to the middle, where a typed gene lies."""
+        if not self.locus or (rows := self.differing).empty:
+            return None
+        if (clicked := np.array([_name(*ends) == view.text("loop") for ends in _ends(rows)])).any():
+            return rows.iloc[clicked.argmax()]
+        middle = (self.locus.start + self.locus.end) // 2
+        return rows.iloc[(rows[["left", "right"]] - middle).abs().min(axis=1).argmin()]
 
 
 def _ends(loops: pd.DataFrame) -> Iterator[tuple[str, int, int]]:

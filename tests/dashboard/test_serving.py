@@ -156,6 +156,11 @@ def test_names_stay_text(opened, planted):
     assert "<b>x</b>" not in (planted / "out/report.html").read_text()
 
 
+def test_a_table_too_long_for_excel_is_refused_and_not_cut():
+    with pytest.raises(api.InputError, match="Download it as CSV"):
+        spreadsheets.excel(pd.DataFrame({"a": range(2**20)}))
+
+
 def test_an_input_changed_while_serving_hides_only_its_results(opened, planted):
     api.build(planted, api.Plan(subsets=["architectural", "tf"], algorithms=["xgboost"], importance=False))
     session, client = opened(planted)
