@@ -6,8 +6,8 @@
 
   function clicked({ points: [point] }) {
     const { links, rows } = point.data.meta || {};
-    const row = rows && rows[point.pointNumber[0]]; // one address, or one for each cell
-    if (row) loopscope.go(Array.isArray(row) ? row[point.pointNumber[1]] : row);
+    const row = rows && rows[point.pointNumber[0]]; // of a heat map
+    if (row) loopscope.go(row);
     const own = links && links[Math.floor(point.pointNumber / (point.data.meta.points || 1))];
     if (own) loopscope.go(own);
   }
@@ -55,22 +55,8 @@
     if (KEYS[event.key] && !busy) move(KEYS[event.key]);
   });
 
-  async function save(button) {
-    const panel = button.closest("figure");
-    const plot = panel.querySelector(".js-plotly-plot");
-    const { image, width, pixels, name } = button.dataset;
-    const data = plot.data.map((trace) => (width === "one" && trace.meta?.narrow ? { ...trace, text: trace.meta.narrow } : trace));
-    const options = { format: "svg", width: Number(pixels), height: plot.clientHeight, imageDataOnly: true };
-    const svg = await Plotly.toImage({ data, layout: plot.layout }, options);
-    const answer = await fetch(`/image/${width}.${image}`, { method: "POST", body: svg });
-    if (!answer.ok) return loopscope.set("problem", { children: await answer.text() });
-    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(await answer.blob()), download: name });
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60000);
-  }
-
   document.addEventListener("click", (event) => {
-    const button = event.target.closest("[data-image], [data-move]");
-    if (button) button.dataset.move ? move(JSON.parse(button.dataset.move)) : save(button);
+    const button = event.target.closest("[data-move]");
+    if (button) move(JSON.parse(button.dataset.move));
   });
 })();

@@ -55,8 +55,9 @@ def _download(page: Page, panel: str, label: str) -> float:
     page.evaluate("panel => document.querySelector(`#${panel} details`).open = true", panel)
     button = page.locator(f"#{panel} .menu").get_by_text(label, exact=True).last
     button.scroll_into_view_if_needed()
+    page.wait_for_timeout(120)  # Chromium drops downloads beyond ten a second
     started = time.perf_counter()
-    with page.expect_download(timeout=300_000) as waiting:
+    with page.expect_download() as waiting:
         button.dispatch_event("click")
     waiting.value.path()
     return 1000 * (time.perf_counter() - started)

@@ -11,6 +11,7 @@ from ..view import Page, View
 from ..wording import TOOLTIPS
 
 _LONG_TEXT = 15  # letters
+_FILTER = {"maxNumConditions": 1, "debounceMs": 200}
 COMPARISONS = {"greaterThanOrEqual": operator.ge, "lessThanOrEqual": operator.le, "equals": operator.eq}
 
 
@@ -21,12 +22,12 @@ def _column(name: str, values: pd.Series) -> dict[str, Any]:
             "flex": 1.5 if values.head(100).str.len().median() > _LONG_TEXT else 1,
             "tooltipField": name,
             "filter": "agTextColumnFilter",
-            "filterParams": {"filterOptions": ["contains"], "maxNumConditions": 1},
+            "filterParams": {"filterOptions": ["contains"], **_FILTER},
         }
     pattern = ",d" if pd.api.types.is_integer_dtype(values) else ",.3f"
     return column | {
         "filter": "agNumberColumnFilter",
-        "filterParams": {"filterOptions": list(COMPARISONS), "maxNumConditions": 1},
+        "filterParams": {"filterOptions": list(COMPARISONS), **_FILTER},
         "valueFormatter": {"function": f"params.value == null ? '' : d3.format('{pattern}')(params.value)"},
     }
 

@@ -21,8 +21,8 @@ def _menu(block: Chart | Table, view: View, page: Page) -> html.Details:
 
     def image(form: str, width: str) -> html.Button:
         name = f"{file_stem(block, view)}.{form}"
-        marks = attributes(data_image=form, data_width=width, data_pixels=WIDTHS[width][1], data_name=name)
-        return html.Button(form.upper(), **marks)
+        size = attributes(data_width=width, data_millimetres=WIDTHS[width][0], data_pixels=WIDTHS[width][1])
+        return html.Button(form.upper(), **attributes(data_image=form, data_name=name), **size)
 
     downloads = [download(suffix, TABLE_FORMATS[suffix]) for suffix in formats_of(block)]
     if isinstance(block, Table):

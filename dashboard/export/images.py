@@ -44,6 +44,7 @@ def convert(svg: str, form: str, width: str) -> bytes:
     for name, length in zip(("width", "height"), millimetres, strict=True):
         # The converter takes one unit for one point.
         root.set(name, f"{length:.2f}mm" if form == "svg" else f"{length / 25.4 * 72:.2f}")
+    root.set("image-rendering", "optimizeSpeed")  # a heat map's cells keep sharp edges
     if form == "png":
         root.insert(
             0, ElementTree.Element(f"{{{_SVG}}}rect", width=f"{size[0] + 9:g}", height=f"{size[1] + 9:g}", fill="white")

@@ -142,19 +142,30 @@ def with_level(drawn: Figure, level: float, label: str) -> Figure:
 def matrix(
     table: pd.DataFrame, form: str = ".3f", link: Callable[[str, str], str] | None = None, lowest: float | None = None
 ) -> Figure:
-    """A small table as shaded cells with their values; its axes are titled by the names of its index and columns."""
+    """A small table as shaded cells with their values; its axes are titled by the names of its index and columns.
+
+    The cells are bars, since a heat map would export as a picture.
+    """
+    numbers = table.to_numpy(float)
+    rows, places = np.nonzero(~np.isnan(numbers))
+    cells = numbers[rows, places]
+    shades = {"color": values(cells), "colorscale": SEQUENTIAL, "line": {"width": 0}}
+    named = zip(table.index[rows], table.columns[places], strict=True)
     trace = {
-        "type": "heatmap",
-        "z": [values(row) for row in table.to_numpy(float)],
-        "colorscale": SEQUENTIAL,
-        "showscale": False,
-        "texttemplate": f"%{{z:{form}}}",
+        "type": "bar",
+        "x": places.tolist(),
+        "width": 0.98,
+        "base": (rows - 0.46).tolist(),
+        "y": [0.92] * len(cells),
+        "marker": shades | ({} if lowest is None else {"cmin": lowest, "cmax": float(cells.max(initial=lowest))}),
+        "texttemplate": f"%{{marker.color:{form}}}",
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "constraintext": "none",
+        "textangle": 0,
         "textfont": {"color": "#1D2430", "size": 12},
         "hoverinfo": "none",
-        "xgap": 2,
-        "ygap": 2,
-        "meta": {"rows": [[link(row, column) for column in table] for row in table.index]} if link else {},
-        **({} if lowest is None else {"zmin": lowest, "zmax": float(np.nanmax(table.to_numpy(float)))}),
+        "meta": {"links": [link(*cell) for cell in named]} if link else {},
     }
     columns = label_axis(table.columns, table.columns.name or "", side="top", showline=False, ticks="")
     return figure(

@@ -1,12 +1,12 @@
 import io
 import re
-import struct
 
 import openpyxl
 import pandas as pd
 import pypdf
 import pytest
 from driving import click_at, download, drawn, press, until_drawn
+from PIL import Image
 from planted import cli
 from playwright.sync_api import expect
 
@@ -36,7 +36,7 @@ def test_models_lead_to_importance(page, address, simulated):
     assert drawn(page, "roc", "plot.data.length") == 8
     page.locator("#metrics-2 tr", has_text="Random forest").locator("td").nth(3).click()
     expect(page.locator("#confusion h2")).to_contain_text("Random forest, SimB")
-    assert drawn(page, "confusion", "plot.data[0].z.flat().reduce((a, b) => a + b)") == 1000
+    assert drawn(page, "confusion", "plot.data[0].marker.color.reduce((a, b) => a + b)") == 1000
     page.get_by_text("What does this model rely on?").click()
     expect(page.locator("#importance h2")).to_contain_text("Random forest, SimB")
 
@@ -65,7 +65,10 @@ def test_exports(page, address, simulated):
     sheet = pypdf.PdfReader(io.BytesIO(download(page, "by-track", "PDF", 1)[1])).pages[0]
     assert float(sheet.mediabox.width) == pytest.approx(183 / 25.4 * 72, abs=1)
     assert "H3K4me3" in sheet.extract_text() and not sheet.images
-    assert struct.unpack(">I", download(page, "profiles", "PNG")[1][16:20])[0] >= 89 / 25.4 * 300
+    png = Image.open(io.BytesIO(download(page, "profiles", "PNG")[1]))
+    assert png.info["dpi"] == pytest.approx((600, 600), abs=0.01) and abs(png.width - 89 / 25.4 * 600) < 1
+    assert png.convert("RGBA").getpixel((0, 0)) == (255, 255, 255, 255) and png.convert("L").getextrema()[0] < 80
+    assert b"<image" not in download(page, "permutation", "SVG")[1]
     numbers = pd.read_csv(io.BytesIO(download(page, "importance", "TSV")[1]), sep="\t")
     assert numbers["Share of importance"].tolist() == pytest.approx(
         api.importance(simulated, "SimA").to_numpy().ravel(), abs=1e-5
