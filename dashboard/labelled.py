@@ -15,6 +15,8 @@ from .wording import SIMULATED
 _MAX_STEM_BYTES = 100
 # Millimetres, and the pixels that Plotly lays the figure out in; its text then prints at about 7 pt.
 WIDTHS = {"one": (89, 450), "two": (183, 925)}
+DPI = 600
+PNG_SCALES = {name: millimetres / 25.4 * DPI / pixels for name, (millimetres, pixels) in WIDTHS.items()}
 IMAGE_FORMATS = ("svg", "pdf", "png")
 TABLE_FORMATS = {"csv": "CSV", "tsv": "TSV", "xlsx": "Excel", "tex": "LaTeX"}
 

@@ -9,7 +9,7 @@ import xlsxturbo
 from ..errors import InputError
 
 _SHEET_ROWS = 2**20
-_FORMULA = re.compile(r"^(?=\s*[=+\-@])(?![+\-]$)")
+_FORMULA = re.compile(r"(?![+\-]$)\s*[=+\-@]")
 _LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
     ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "−": "$-$", "×": r"$\times$", "±": r"$\pm$",
@@ -17,13 +17,18 @@ _LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
 }  # fmt: skip
 
 
+def _is_formula(value: object) -> bool:
+    return isinstance(value, str) and bool(_FORMULA.match(value))
+
+
 def _inert(value: object) -> object:
-    return _FORMULA.sub("'", value) if isinstance(value, str) else value
+    return f"'{value}" if _is_formula(value) else value
 
 
 def delimited(table: pd.DataFrame, separator: str) -> bytes:
     text = table.select_dtypes(exclude=["number", "bool"]).columns
-    safe = table.assign(**{name: table[name].map(_inert) for name in text}).rename(columns=_inert)
+    risky = [name for name in text if any(map(_is_formula, table[name].unique().tolist()))]
+    safe = table.assign(**{name: table[name].map(_inert) for name in risky}).rename(columns=_inert)
     return str(safe.to_csv(sep=separator, index=False, float_format="%.6g", lineterminator="\n")).encode()
 
 

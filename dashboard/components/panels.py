@@ -6,7 +6,7 @@ from typing import Any
 from dash import dcc, html
 
 from ..blocks import Block, Button, Chart, Controls, Table, Text
-from ..labelled import IMAGE_FORMATS, TABLE_FORMATS, WIDTHS, file_stem, formats_of, shown_figure, shown_text
+from ..labelled import IMAGE_FORMATS, PNG_SCALES, TABLE_FORMATS, WIDTHS, file_stem, formats_of, shown_figure, shown_text
 from ..view import Page, View
 from ..wording import TOOLTIPS
 from .controls import attributes, draw_control
@@ -21,7 +21,7 @@ def _menu(block: Chart | Table, view: View, page: Page) -> html.Details:
 
     def image(form: str, width: str) -> html.Button:
         name = f"{file_stem(block, view)}.{form}"
-        size = attributes(data_width=width, data_millimetres=WIDTHS[width][0], data_pixels=WIDTHS[width][1])
+        size = attributes(data_width=width, data_pixels=WIDTHS[width][1], data_scale=PNG_SCALES[width])
         return html.Button(form.upper(), **attributes(data_image=form, data_name=name), **size)
 
     downloads = [download(suffix, TABLE_FORMATS[suffix]) for suffix in formats_of(block)]

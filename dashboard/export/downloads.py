@@ -24,4 +24,4 @@ def register(server: Flask, session: Session) -> None:
 
     @server.post("/image/<width>.<form>")
     def image(width: str, form: str) -> Response:
-        return Response(convert(request.get_data(as_text=True), form, width), mimetype="application/octet-stream")
+        return Response(convert(request.get_data(), form, width), mimetype="application/octet-stream")

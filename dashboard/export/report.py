@@ -17,7 +17,7 @@ from ...core.store.files import replacing, write_text
 from ...core.study import Study
 from ...core.tables import metrics_table
 from ..blocks import Block, Chart, Table, Text
-from ..labelled import IMAGE_FORMATS, WIDTHS, formats_of, shown_figure, shown_text, table_file
+from ..labelled import IMAGE_FORMATS, PNG_SCALES, WIDTHS, formats_of, shown_figure, shown_text, table_file
 from ..pages import PAGES
 from ..session import Session
 from ..view import View, blocks_of
@@ -81,10 +81,13 @@ def _write_images(charts: dict[str, Chart], study: Study, folder: Path, report: 
         async with kaleido.Kaleido(mathjax=False) as chrome:
             for place, (name, chart) in enumerate(charts.items()):
                 report(f"Drawing {name}", place / len(charts))
-                size = {"format": "svg", "width": WIDTHS["two"][1], "height": chart.figure["layout"]["height"]}
-                svg = (await chrome.calc_fig(shown_figure(chart, study), size)).decode()
+                figure = shown_figure(chart, study)
+                size = {"width": WIDTHS["two"][1], "height": figure["layout"]["height"]}
+                svg = await chrome.calc_fig(figure, size | {"format": "svg"})
+                figure["layout"]["paper_bgcolor"] = "white"
+                png = await chrome.calc_fig(figure, size | {"format": "png", "scale": PNG_SCALES["two"]})
                 for form in IMAGE_FORMATS:
-                    _write(folder / f"{name}.{form}", convert(svg, form, "two"))
+                    _write(folder / f"{name}.{form}", convert(png if form == "png" else svg, form, "two"))
 
     try:
         asyncio.run(draw())
