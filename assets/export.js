@@ -6,8 +6,9 @@
     if (image !== "png") return Plotly.toImage({ data, layout: plot.layout }, { ...size, format: "svg" });
     const layout = { ...plot.layout, paper_bgcolor: "white" };
     const base64 = await Plotly.toImage({ data, layout }, { ...size, format: "png", scale: Number(scale) });
-    // A canvas that is too large gives an empty address; the server then says what to do.
-    return base64.startsWith("data:") ? "" : Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+    if (base64.startsWith("data:")) return ""; // the canvas was too large; the server says what to do
+    const text = atob(base64);
+    return new Blob([new Uint8Array(text.length).map((_, at) => text.charCodeAt(at))]);
   }
 
   async function save(button) {

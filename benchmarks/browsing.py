@@ -16,6 +16,7 @@ from harness import WORK, Rows, loopscope, real_study, run, timed
 
 from loopscope.core import api
 from loopscope.core.fits import Fit
+from loopscope.core.importance import Importance
 from loopscope.core.subsets import custom_subset, delete_subset
 from loopscope.dashboard.pages import PAGES
 
@@ -127,13 +128,13 @@ def load() -> Rows:
     folder = real_study()
     study, users = api.Study(folder), 20
     api.add_subset(study, "load", study.tracks("GM12878")[:-1])
-    fit = Fit("GM12878", custom_subset("load", study.tracks("GM12878")[:-1]), "rf")
+    fit = Importance("GM12878", custom_subset("load", study.tracks("GM12878")[:-1]), "rf")
     study.result_path(fit).unlink(missing_ok=True)
     with serving("serve", folder, "--no-build") as address:
         template = _recorded_request(address)
         with chromium() as page:
             open_pages(page, address)
-            redraw(page, "/compare?subsets=load&algorithm=rf")
+            redraw(page, "/importance?subset=load&algorithm=rf")
             page.get_by_role("button", name="Build now").first.click()
             page.wait_for_selector(".job.running")
         with ThreadPoolExecutor(users) as pool:
