@@ -16,7 +16,7 @@ from harness import WORK, Rows, loopscope, real_study, run, timed
 
 from loopscope.core import api
 from loopscope.core.fits import Fit
-from loopscope.core.importance import Importance
+from loopscope.core.permutation import Permutation
 from loopscope.core.subsets import custom_subset, delete_subset
 from loopscope.dashboard.pages import PAGES
 
@@ -128,18 +128,18 @@ def load() -> Rows:
     folder = real_study()
     study, users = api.Study(folder), 20
     api.add_subset(study, "load", study.tracks("GM12878")[:-1])
-    fit = Importance("GM12878", custom_subset("load", study.tracks("GM12878")[:-1]), "rf")
-    study.result_path(fit).unlink(missing_ok=True)
+    forest = Permutation(Fit("GM12878", custom_subset("load", study.tracks("GM12878")[:-1]), "rf"))
+    study.result_path(forest).unlink(missing_ok=True)
     with serving("serve", folder, "--no-build") as address:
         template = _recorded_request(address)
         with chromium() as page:
             open_pages(page, address)
-            redraw(page, "/importance?subset=load&algorithm=rf")
-            page.get_by_role("button", name="Build now").first.click()
+            redraw(page, "/importance?subset=load&permuted=rf")
+            page.get_by_role("button", name="Build all that").first.click()
             page.wait_for_selector(".job.running")
         with ThreadPoolExecutor(users) as pool:
             waits = np.concatenate(list(pool.map(lambda seed: _user(address, template, seed, 30), range(users))))
-        training = "training throughout" if not study.stored(fit) else "which ended early"
+        training = "training throughout" if not study.stored(forest) else "which ended early"
     delete_subset(study, "load")
     yield (
         f"{users} users for 30 s beside a forest {training}",

@@ -10,7 +10,7 @@ from ..store.task import Task
 from ..study import Study
 
 _LOOKAHEAD = 200
-_MEMORY_A_CORE = 3.3 * limits.GB  # large steps wait for each other above it, so that a laptop stays usable
+_MEMORY_A_CORE = 2.5 * limits.GB  # large steps wait for each other above it, so that a laptop stays usable
 
 
 def missing(study: Study, tasks: Iterable[Task]) -> list[Task]:

@@ -30,14 +30,15 @@ def _curve(view: View, cell: str, steps: pd.DataFrame, whole: float) -> Chart:
     table = pd.DataFrame(
         {
             "Assays": step["assays"],
-            "Assay added": f"{'+ ' * (step['assays'] > 1)}{step['track']}",
+            "Assay added": step["track"],
             "Folds that had chosen it": f"{step['folds_agreeing']} of {step['folds']}",
             **measure(step),
         }
         for step in steps.to_dict("records")
     )
+    drawn = table.assign(**{"Assay added": steps["track"].where(steps["assays"] == 1, "+ " + steps["track"])})
     figure = lines(
-        table, "Assay added", "Accuracy", Marks(None, {"": cell_colours(view.study.cells)[cell]}), "lines+markers"
+        drawn, "Assay added", "Accuracy", Marks(None, {"": cell_colours(view.study.cells)[cell]}), "lines+markers"
     )
     figure = with_level(figure, whole, f"All {len(view.study.tracks(cell))} tracks")
     agreeing = ", ".join(f"{track} {folds}" for track, folds in steps[["track", "folds_agreeing"]].to_numpy())
@@ -84,7 +85,7 @@ def added(view: View) -> Iterator[Block]:
                 gain = difference(result, reference, "accuracy")
                 bounds = {change: gain.value, LOW: gain.low, HIGH: gain.high}
                 accuracies = {"Accuracy": result["summary"]["accuracy"], "Without": reference["summary"]["accuracy"]}
-                rows.append({"Added": f"+ {label}", "Cell line": cell, **bounds, **accuracies, "Verdict": gain.verdict})
+                rows.append({"Added": label, "Cell line": cell, **bounds, **accuracies, "Verdict": gain.verdict})
                 if label == GROUP_LABELS["tf"]:
                     verdicts.append(f"In {cell}, transcription factors change the accuracy by {gain}.")
     if rows or view.missing:
@@ -93,7 +94,8 @@ def added(view: View) -> Iterator[Block]:
         yield Text(" ".join(verdicts), "finding", ("Try any other subset.", link("/compare") + "#brush"))
     if rows:
         table = pd.DataFrame(rows)
-        figure = dots(table, "Added", change, Marks("Cell line", cell_colours(study.cells)), 0)
+        drawn = table.assign(Added="+ " + table["Added"])  # in the download a + would read as a formula
+        figure = dots(drawn, "Added", change, Marks("Cell line", cell_colours(study.cells)), 0)
         caption = (
             "XGBoost on held-out chromosomes, with and without the group, on the same pairs and folds. An interval "
             f"that crosses 0 is within noise. {INTERVALS}"
