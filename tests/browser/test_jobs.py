@@ -17,6 +17,7 @@ def test_a_subset_runs_after_the_server_has_used_xgboost_and_survives_a_restart(
     until_drawn(page, "loop-shap")
     page.goto(f"{server.address}/compare")
     press(page, "REST", "Tracks")
+    page.wait_for_timeout(1500)  # the press redraws the section, which replaces the strip
     page.locator("#brush").scroll_into_view_if_needed()
     page.wait_for_timeout(500)
     box = page.locator("#brush .nsewdrag").bounding_box()
