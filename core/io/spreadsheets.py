@@ -4,7 +4,6 @@ import io
 import re
 
 import pandas as pd
-import xlsxturbo
 
 from ..errors import InputError
 
@@ -33,6 +32,8 @@ def delimited(table: pd.DataFrame, separator: str) -> bytes:
 
 
 def excel(table: pd.DataFrame) -> bytes:
+    import xlsxturbo
+
     if len(table) >= _SHEET_ROWS:
         raise InputError(f"An Excel sheet holds {_SHEET_ROWS:,} rows, and this table has more. Download it as CSV.")
     xlsxturbo.df_to_xlsx(table, out := io.BytesIO(), "LoopScope", constant_memory=True, compression_level=1)

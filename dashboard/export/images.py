@@ -42,8 +42,6 @@ def _with_resolution(png: bytes) -> bytes:
 
 
 def convert(drawn: bytes, form: str, width: str) -> bytes:
-    import vl_convert
-
     if form == "png":
         return _with_resolution(drawn)
     root = _parse(drawn.decode(errors="replace"))
@@ -59,4 +57,8 @@ def convert(drawn: bytes, form: str, width: str) -> bytes:
         root.set(name, f"{length:.2f}mm" if form == "svg" else f"{length / 25.4 * 72:.2f}")
     root.set("image-rendering", "optimizeSpeed")  # a heat map's cells keep sharp edges
     text = ElementTree.tostring(root, "unicode")
-    return text.encode() if form == "svg" else vl_convert.svg_to_pdf(text)
+    if form == "svg":
+        return text.encode()
+    import vl_convert
+
+    return vl_convert.svg_to_pdf(text)
