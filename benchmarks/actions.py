@@ -7,7 +7,7 @@ from chrome import after, chromium, load, open_pages, redraw, serving
 from playwright.sync_api import Page
 
 from loopscope.core import api
-from loopscope.core.annotations import annotation
+from loopscope.core.study.annotations import annotation
 from loopscope.dashboard.pages import PAGES
 
 Timings = Iterator[tuple[str, dict[str, float]]]  # a kind of action, and the milliseconds of each of its cases

@@ -15,9 +15,9 @@ from chrome import chromium, open_pages, redraw, serving
 from harness import WORK, Rows, loopscope, real_study, run, timed
 
 from loopscope.core import api
-from loopscope.core.fits import Fit
-from loopscope.core.permutation import Permutation
-from loopscope.core.subsets import custom_subset, delete_subset
+from loopscope.core.analyses.balanced.fits import Fit
+from loopscope.core.analyses.balanced.permutation import Permutation
+from loopscope.core.features.subsets import custom_subset, delete_subset
 from loopscope.dashboard.pages import PAGES
 
 

@@ -9,11 +9,11 @@ import pysam
 from harness import WORK, real_study
 
 from loopscope.core.api import Study
-from loopscope.core.candidates import Candidates, as_loops
 from loopscope.core.io.chrom_sizes import read_assembly
 from loopscope.core.io.loop_writers import write_loops
-from loopscope.core.sample import anchor_strengths
-from loopscope.core.sites import Sites
+from loopscope.core.pairs.candidates import Candidates, as_loops
+from loopscope.core.pairs.sample import anchor_strengths
+from loopscope.core.pairs.sites import Sites
 
 SIZES = {name: size for name, size in read_assembly("hg19").sizes.items() if name not in ("chrY", "chrM")}
 

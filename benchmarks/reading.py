@@ -10,7 +10,7 @@ from generated import bam_file, bigwig_file, loop_file
 from harness import WORK, Rows, Usage, loopscope, run, timed
 
 from loopscope.core import api
-from loopscope.core.windows import WindowEdges
+from loopscope.core.genome.windows import WindowEdges
 
 
 def _bin(track: Path, loops: Path) -> Usage:

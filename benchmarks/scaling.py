@@ -12,8 +12,8 @@ from generated import scaled_study, variant_file
 from harness import WORK, Rows, Usage, loopscope, real_study, timed
 
 from loopscope.core import api
-from loopscope.core.plan import EXTRAS
-from loopscope.core.sites import Sites
+from loopscope.core.analyses.plan import EXTRAS
+from loopscope.core.pairs.sites import Sites
 
 MAIN = ("--subset", "all", "--algorithm", "xgboost")
 BUILDS = {

@@ -14,10 +14,10 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
+from loopscope.core.analyses.balanced.fits import Fit
 from loopscope.core.api import Study
-from loopscope.core.fits import Fit
-from loopscope.core.protocols import splits
-from loopscope.core.subsets import STANDARD
+from loopscope.core.features.subsets import STANDARD
+from loopscope.core.learning.splits import splits
 
 CELL = "GM12878"
 

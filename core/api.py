@@ -13,34 +13,34 @@ import numpy as np
 import pandas as pd
 from loky import cpu_count
 
-from .arrays import Array
-from .candidates import Candidates
-from .check import Finding, check_study
-from .drafting import study_text
+from .analyses.balanced.importance import Profile, importance_task
+from .analyses.balanced.tables import metrics_table
+from .analyses.check.findings import Finding, check_study
+from .analyses.expression.fits import expression_fits, expression_table
+from .analyses.plan import Plan
+from .analyses.prediction.calls import DEFAULT_PRECISION, is_called
+from .analyses.prediction.shipped import predict_shipped
+from .analyses.prediction.tasks import default_prediction
+from .analyses.variants.what_if import WhatIf
+from .engine.progress import Reporter, quiet
+from .engine.runner import run_tasks
 from .errors import InputError
-from .examples.catalogue import write_example
-from .expression.fits import expression_fits, expression_table
-from .guessing import entries_from_metadata, guess_assembly, guess_entries, list_files
-from .importance import Profile, importance_task
+from .features.subsets import custom_subset, find_subset, save_subset
+from .genome.arrays import Array
+from .genome.windows import BINS, MIN_SPAN, WHOLE, WindowEdges
 from .io.chrom_sizes import NAMED, read_assembly
-from .io.downloads import fetch, wanted
+from .io.files import write_text
 from .io.loops import filter_loops, read_called_loops
-from .io.study_file import STUDY_FILE, LoopFile
 from .io.variants import read_variants
-from .plan import Plan
-from .prediction.calls import DEFAULT_PRECISION, is_called
-from .prediction.shipped import predict_shipped
-from .prediction.tasks import default_prediction
-from .prediction.what_if import WhatIf
-from .progress import Reporter, quiet
-from .running.runner import run_tasks
-from .store.files import write_text
-from .study import Study
-from .subsets import custom_subset, find_subset, save_subset
-from .tables import metrics_table
+from .pairs.candidates import Candidates
+from .study.downloads import fetch, wanted
+from .study.drafting import study_text
+from .study.examples.catalogue import write_example
+from .study.guessing import entries_from_metadata, guess_assembly, guess_entries, list_files
+from .study.schema import STUDY_FILE, LoopFile
+from .study.study import Study
 from .tracks.base import bin_windows
 from .tracks.opening import open_file
-from .windows import BINS, MIN_SPAN, WHOLE, WindowEdges
 
 __all__ = [
     "InputError", "Plan", "Study", "add_subset", "bin_track", "build", "check", "example", "expression",

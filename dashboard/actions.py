@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from ..core import api
 from ..core.errors import InputError
-from ..core.io.study_file import STUDY_FILE
-from ..core.subsets import delete_subset
+from ..core.features.subsets import delete_subset
+from ..core.study.schema import STUDY_FILE
 from .jobs import Job, Lane
 from .pages import page_at
 from .pages.compare import run_new_subset

@@ -9,13 +9,13 @@ from concurrent.futures import wait
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ..core import limits
+from ..core.engine.runner import run_on
+from ..core.engine.schedule import Schedule
+from ..core.engine.task import Task
+from ..core.engine.workers import local_workers
 from ..core.errors import InputError
-from ..core.running.runner import run_on
-from ..core.running.schedule import Schedule
-from ..core.running.workers import local_workers
-from ..core.store.task import Task
-from ..core.study import Study
+from ..core.io import limits
+from ..core.study.study import Study
 
 log = logging.getLogger("loopscope")
 _numbers = itertools.count(1)

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ..core.io import spreadsheets
-from ..core.study import Study
+from ..core.study.study import Study
 from .blocks import Chart, Figure, Table
 from .view import View
 from .wording import SIMULATED

@@ -9,13 +9,13 @@ from pathlib import Path
 import pandas as pd
 from loky import cpu_count
 
-from ..core.check import Finding
+from ..core.analyses.check.findings import Finding
+from ..core.analyses.plan import Plan, stages
+from ..core.engine.store import stamp
+from ..core.engine.task import Task
 from ..core.errors import InputError
-from ..core.io.study_file import study_path
-from ..core.plan import Plan, stages
-from ..core.store.folder import stamp
-from ..core.store.task import Task
-from ..core.study import Study
+from ..core.study.schema import study_path
+from ..core.study.study import Study
 from .jobs import Job, Lane
 
 

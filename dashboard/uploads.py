@@ -8,9 +8,9 @@ from pathlib import Path
 
 from flask import Flask, request
 
-from ..core import limits
 from ..core.errors import InputError
-from ..core.store.files import write_error
+from ..core.io import limits
+from ..core.io.files import write_error
 from .session import Session
 
 UPLOADS = "uploads"

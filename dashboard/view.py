@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote, unquote, urlencode
 
+from ..core.engine.result import Result
+from ..core.engine.task import Task
 from ..core.errors import InputError
-from ..core.models.registry import ALGORITHMS
-from ..core.protocols import PROTOCOLS
-from ..core.store.result import Result
-from ..core.store.task import Task
-from ..core.study import Study
-from ..core.subsets import STANDARD, Subset, saved_subsets
+from ..core.features.subsets import STANDARD, Subset, saved_subsets
+from ..core.learning.algorithms.registry import ALGORITHMS
+from ..core.learning.splits import PROTOCOLS
+from ..core.study.study import Study
 from .blocks import Block, Choice, Text
 from .session import Session
 from .wording import subset_labels

@@ -1,11 +1,11 @@
 """The words that pages share."""
 
-from ..core.fits import BASELINES
-from ..core.models.registry import ALGORITHMS
-from ..core.sites import has_peak_sites
-from ..core.study import Study
-from ..core.subsets import ARCHITECTURAL
-from ..core.tables import OWN_ANCHORS_TITLE
+from ..core.analyses.balanced.fits import BASELINES
+from ..core.analyses.balanced.tables import OWN_ANCHORS_TITLE
+from ..core.features.subsets import ARCHITECTURAL
+from ..core.learning.algorithms.registry import ALGORITHMS
+from ..core.pairs.sites import has_peak_sites
+from ..core.study.study import Study
 
 SIMULATED = "SIMULATED DATA"
 REAL_EXAMPLE = "loopscope example encode DIR"

@@ -8,9 +8,9 @@ from hypothesis import settings
 from planted import write_planted
 
 from loopscope.core import api
-from loopscope.core.expression.fits import expression_fits
+from loopscope.core.analyses.expression.fits import expression_fits
+from loopscope.core.engine.runner import run_tasks
 from loopscope.core.io.chrom_sizes import read_assembly
-from loopscope.core.running.runner import run_tasks
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -33,7 +33,7 @@ def imports_by_part():
 
 def test_no_part_imports_one_that_imports_it():
     order = [".".join(part[1:]) for part in TopologicalSorter(imports_by_part()).static_order()]
-    flow = ["core.io", "core.sites", "core.columns", "core.fits", "dashboard.view", "dashboard.pages", "dashboard.app"]
+    flow = ["core.genome", "dashboard.view", "dashboard.pages", "dashboard.app"]
     assert sorted(flow, key=order.index) == flow
 
 

@@ -86,9 +86,9 @@ def predict(
 ) -> None:
     """Predict loops genome-wide."""
     from .. import api
-    from ..candidates import as_loops
+    from ..analyses.prediction.calls import per_chromosome
     from ..io.loop_writers import write_loops
-    from ..prediction.calls import per_chromosome
+    from ..pairs.candidates import as_loops
 
     if study and cell_line and not (assembly or motifs or blacklist):
         opened = api.Study(study)
@@ -129,7 +129,7 @@ def variants(
 
 def train_model(study: StudyPath, folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Rebuild the shipped model from a study."""
-    from ..prediction.shipped import train_shipped
-    from ..study import Study
+    from ..analyses.prediction.shipped import train_shipped
+    from ..study.study import Study
 
     train_shipped(Study(study), folder)

@@ -11,8 +11,8 @@ from typing import Annotated, Any, BinaryIO
 
 import typer
 
+from ..engine.progress import Reporter
 from ..errors import InputError
-from ..progress import Reporter
 
 StudyPath = Annotated[Path, typer.Argument(metavar="STUDY", help="A study file, or the folder that holds study.toml.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="The file to write, in place of stdout.")]
@@ -58,7 +58,7 @@ def progress() -> Iterator[Reporter]:
 
 @contextmanager
 def output(path: Path | None, inputs: Sequence[Path | None] = ()) -> Iterator[BinaryIO]:
-    from ..store.files import replacing
+    from ..io.files import replacing
 
     if path is None:
         yield sys.stdout.buffer

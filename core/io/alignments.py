@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pysam
 
-from ..assembly import Assembly
 from ..errors import InputError
+from ..genome.assembly import Assembly
 from .report import Report
 
 _CHUNK_READS = 500_000

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..assembly import Assembly
 from ..errors import InputError
+from ..genome.assembly import Assembly
 from .table import matches
 from .text import has_number, read_table
 

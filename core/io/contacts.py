@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
-from ..assembly import Assembly
 from ..errors import InputError
+from ..genome.arrays import Array
+from ..genome.assembly import Assembly
 from .report import Report
 
 MAX_BINS = 300

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..study.sources import is_accession
 from .chrom_sizes import NAMED
 from .report import Report
-from .sources import is_accession
 from .text import read_table
 
 _COLUMNS = {

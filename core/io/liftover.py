@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, points_within
-from ..assembly import Assembly
 from ..errors import InputError
+from ..genome.arrays import Array, points_within
+from ..genome.assembly import Assembly
 from .report import Report
 from .text import read_text
 

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..assembly import Assembly
 from ..errors import InputError
+from ..genome.assembly import Assembly
+from ..study.schema import LoopFile
 from .liftover import lift_loops
 from .loop_layouts import LAYOUTS, Reading
 from .report import Report
-from .study_file import LoopFile
 from .table import Table, on_assembly
 from .text import read_table
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array
-from ..assembly import Assembly
+from ..genome.arrays import Array
+from ..genome.assembly import Assembly
 from .report import Report
 from .table import NUMERIC, Table, on_assembly
 from .text import read_table

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from ..arrays import Array
+from ..genome.arrays import Array
 
 
 @dataclass

@@ -9,9 +9,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..arrays import Array
-from ..assembly import MAX_LENGTH, Assembly, is_mitochondrial
 from ..errors import InputError
+from ..genome.arrays import Array
+from ..genome.assembly import MAX_LENGTH, Assembly, is_mitochondrial
 from .report import Report
 
 _FLOAT = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"

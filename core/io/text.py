@@ -12,8 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .. import limits
 from ..errors import InputError
+from . import limits
 from .report import Report
 from .table import Table, matches
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from ..assembly import Assembly
+from ..genome.assembly import Assembly
 from .report import Report
 from .table import Table, on_assembly
 from .text import has_number, read_table

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array
+from ..genome.arrays import Array
 
 _BLOCK_EDGES = 2**17  # keeps the temporaries in the processor's cache
 

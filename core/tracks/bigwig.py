@@ -7,9 +7,9 @@ from pathlib import Path
 import figwig
 import numpy as np
 
-from ..arrays import Array, merged
-from ..assembly import Assembly
 from ..errors import InputError
+from ..genome.arrays import Array, merged
+from ..genome.assembly import Assembly
 from .base import ChunkedTrack
 from .steps import Steps, larger
 

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pandas as pd
 
-from ..assembly import Assembly
+from ..engine.result import Parts, Result, write_result
+from ..engine.task import File, Task
 from ..errors import InputError
+from ..genome.assembly import Assembly
 from ..io.peaks import read_peaks
 from ..io.report import Report
-from ..store.result import Parts, Result, write_result
-from ..store.task import File, Task
 from .base import CombinedTrack, Track
 from .reads import ReadTrack, index_reads
 from .steps import IntervalTrack
 
 if TYPE_CHECKING:
-    from ..study import Study
+    from ..study.study import Study
 
 Kind = Literal["bigwig", "bam", "text"]
 
@@ -53,7 +53,7 @@ def _track(digest: Result, assembly: Assembly, path: Callable[[], Path]) -> Trac
         return ReadTrack(digest)
     if "peaks" in digest:
         return IntervalTrack(digest["peaks"], assembly)
-    from .bigwig import BigWigTrack  # importing its compiler takes half a second
+    from .bigwig import BigWigTrack
 
     return BigWigTrack(path(), assembly)
 

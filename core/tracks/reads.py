@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array, overlapping
-from ..assembly import Assembly
+from ..engine.result import Parts, Result
+from ..genome.arrays import Array, overlapping
+from ..genome.assembly import Assembly
 from ..io.report import Report
-from ..store.result import Parts, Result
 from .base import Chunk, ChunkedTrack
 
 _OUTLINE_BASES = 200  # about one peak wide

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array
-from ..assembly import Assembly
+from ..genome.arrays import Array
+from ..genome.assembly import Assembly
 from .base import Chunk, ChunkedTrack
 
 

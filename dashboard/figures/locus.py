@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.arrays import Array
-from ...core.assembly import Assembly
-from ...core.locus import Locus
+from ...core.genome.arrays import Array
+from ...core.genome.assembly import Assembly
+from ...core.genome.locus import Locus
 from ..blocks import Figure
 from .theme import BLUE, GOLD, GREY, PEAKED, RED, axis, figure, packed, plain
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ...core.fits import BASELINES
-from ...core.models.registry import ALGORITHMS
+from ...core.analyses.balanced.fits import BASELINES
+from ...core.learning.algorithms.registry import ALGORITHMS
 from ..blocks import Figure
 from ..wording import GROUP_LABELS
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.arrays import Array
-from ...core.windows import BINS, Ranges, position_of
+from ...core.genome.arrays import Array
+from ...core.genome.windows import BINS, Ranges, position_of
 from ..blocks import Figure
 from .theme import BLUE, DIVERGING, PEAKED, axis, downward, figure, packed, plain, rule
 

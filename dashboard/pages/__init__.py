@@ -17,7 +17,7 @@ from . import (
     predictions,
     transfer,
     trust,
-)  # fmt: skip
+)
 
 PAGES = [
     overview.PAGE, browser.PAGE, importance.PAGE, models.PAGE, assays.PAGE, compare.PAGE, transfer.PAGE,

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ...core.comparison import difference
-from ...core.fits import Fit
-from ...core.selection import Selection
-from ...core.subsets import ALL, ARCHITECTURAL, additions
+from ...core.analyses.balanced.fits import Fit
+from ...core.analyses.balanced.selection import Selection
+from ...core.features.subsets import ALL, ARCHITECTURAL, additions
+from ...core.learning.uncertainty import difference
 from ..blocks import Block, Chart, Text
 from ..figures.charts import HIGH, LOW, Marks, dots, lines, with_level
 from ..figures.theme import cell_colours

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 import pandas as pd
 from dash import dcc
 
-from ...core.comparison import Difference, difference
+from ...core.analyses.balanced.fits import Fit
+from ...core.analyses.balanced.importance import importance_task
+from ...core.engine.result import Result
 from ...core.errors import InputError
-from ...core.fits import Fit
-from ...core.importance import importance_task
-from ...core.models.registry import ALGORITHMS, TREES
-from ...core.store.result import Result
-from ...core.subsets import MAX_NAME, STANDARD, Subset, custom_subset, save_subset
-from ...core.windows import ANCHOR_RANGES, BINS, WHOLE, Ranges
+from ...core.features.subsets import MAX_NAME, STANDARD, Subset, custom_subset, save_subset
+from ...core.genome.windows import ANCHOR_RANGES, BINS, WHOLE, Ranges
+from ...core.learning.algorithms.registry import ALGORITHMS, TREES
+from ...core.learning.uncertainty import Difference, difference
 from ..blocks import Block, Button, Chart, Choice, Controls, Field, Interactive, Table, Text
 from ..figures.charts import HIGH, LOW, Marks, dots
 from ..figures.theme import MODEL_COLOURS

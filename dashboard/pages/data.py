@@ -9,14 +9,14 @@ import pandas as pd
 from dash import Dash, Input, Output, State, dcc, html
 
 from ...core import api
-from ...core.drafting import ROLES, UNUSED, Entry, entries_of, study_text
 from ...core.errors import InputError
-from ...core.groups import GROUPS, guess_group
-from ...core.guessing import guess_assembly, guess_entries, list_files
 from ...core.io.chrom_sizes import NAMED
-from ...core.io.sources import is_remote, locate
+from ...core.io.files import write_text
 from ...core.io.text import read_text
-from ...core.store.files import write_text
+from ...core.study.drafting import ROLES, UNUSED, Entry, entries_of, study_text
+from ...core.study.groups import GROUPS, guess_group
+from ...core.study.guessing import guess_assembly, guess_entries, list_files
+from ...core.study.sources import is_remote, locate
 from ..blocks import Block, Button, Controls, Interactive, Table, Text
 from ..components.controls import attributes
 from ..jobs import Job, Lane

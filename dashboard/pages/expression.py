@@ -5,13 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from ...core.comparison import difference
+from ...core.analyses.expression.bins import GENE_BINS, bin_label
+from ...core.analyses.expression.fits import MARK_SUBSETS, MODELS, ExpressionFit
+from ...core.analyses.expression.inputs import Partners, ReadExpression
+from ...core.analyses.expression.scores import by_class
 from ...core.errors import InputError
-from ...core.expression.bins import GENE_BINS, bin_label
-from ...core.expression.fits import MARK_SUBSETS, MODELS, ExpressionFit
-from ...core.expression.inputs import Partners, ReadExpression
-from ...core.expression.scores import by_class
-from ...core.locus import GENE_VIEW, around
+from ...core.genome.locus import GENE_VIEW, around
+from ...core.learning.uncertainty import difference
 from ..blocks import Block, Chart, Controls, Table, Text
 from ..figures.charts import Marks, bars, dots, scatter
 from ..figures.genes import correlation_map

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core.columns import MeanSignal
-from ...core.fits import Fit
-from ...core.importance import Importance, Profile, importance_task, zone_sizes
-from ...core.models.registry import TREES
-from ...core.permutation import Permutation
-from ...core.windows import REGIONS, region_of
+from ...core.analyses.balanced.fits import Fit
+from ...core.analyses.balanced.importance import Importance, Profile, importance_task, zone_sizes
+from ...core.analyses.balanced.permutation import Permutation
+from ...core.features.columns import MeanSignal
+from ...core.genome.windows import REGIONS, region_of
+from ...core.learning.algorithms.registry import TREES
 from ..blocks import Block, Chart, Choice, Controls, Text
 from ..figures.charts import Marks, bars, matrix
 from ..figures.theme import BLUE, GREY, GROUP_COLOURS, MODEL_COLOURS, PALE, cell_colours

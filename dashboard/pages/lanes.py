@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from ...core.annotations import Kind
-from ...core.arrays import Array
 from ...core.errors import InputError
-from ...core.locus import Locus
+from ...core.genome.arrays import Array
+from ...core.genome.locus import Locus
+from ...core.study.annotations import Kind
 from ..blocks import Text
 from ..figures.locus import LocusFigure
 from ..view import View

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ...core.evaluation import by_length, confusion, curves
-from ...core.fits import Baseline, Fit, baselines_of
-from ...core.models.registry import ALGORITHMS, TREES
-from ...core.sample import NEGATIVES, Sample
-from ...core.store.result import Result
-from ...core.subsets import Subset
+from ...core.analyses.balanced.fits import Baseline, Fit, baselines_of
+from ...core.engine.result import Result
+from ...core.features.subsets import Subset
+from ...core.learning.algorithms.registry import ALGORITHMS, TREES
+from ...core.learning.metrics import by_length, confusion, curves
+from ...core.pairs.sample import NEGATIVES, Sample
 from ..blocks import Block, Chart, Controls, Table, Text
 from ..figures.charts import HIGH, LOW, Marks, dots, lines, matrix
 from ..figures.theme import MODEL_COLOURS

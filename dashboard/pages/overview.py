@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ...core.candidates import Candidates
-from ...core.comparison import difference
-from ...core.fits import Baseline, Fit
-from ...core.importance import Profile, importance_task
-from ...core.prediction.tasks import Quality, default_prediction
-from ...core.sample import Sample
-from ...core.selection import Selection
-from ...core.sites import Sites, has_peak_sites
-from ...core.subsets import ALL, ARCHITECTURAL, STANDARD
+from ...core.analyses.balanced.fits import Baseline, Fit
+from ...core.analyses.balanced.importance import Profile, importance_task
+from ...core.analyses.balanced.selection import Selection
+from ...core.analyses.prediction.tasks import Quality, default_prediction
+from ...core.features.subsets import ALL, ARCHITECTURAL, STANDARD
+from ...core.learning.uncertainty import difference
+from ...core.pairs.candidates import Candidates
+from ...core.pairs.sample import Sample
+from ...core.pairs.sites import Sites, has_peak_sites
 from ..blocks import Block, Chart, Table, Text
 from ..figures.charts import Marks, dots
 from ..figures.theme import cell_colours

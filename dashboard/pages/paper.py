@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ...core import published
-from ...core.fits import Fit
-from ...core.subsets import STANDARD
+from ...core.analyses.balanced import published
+from ...core.analyses.balanced.fits import Fit
+from ...core.features.subsets import STANDARD
 from ..blocks import Block, Table, Text
 from ..view import Page, View, link
 from ..wording import METRIC_LABELS, MODEL_LABELS, cell_title

@@ -7,14 +7,14 @@ import pandas as pd
 from dash import html
 
 from ...core import api
-from ...core.arrays import Array
-from ...core.candidates import Candidates
-from ...core.prediction.calls import called, convergent_share
-from ...core.prediction.quality import OBSERVED, SCORERS
-from ...core.prediction.tasks import Prediction, Quality, default_prediction, teachers
-from ...core.promoters import with_anchor_genes
-from ...core.sites import has_peak_sites, require_peak_sites
-from ...core.store.result import Result
+from ...core.analyses.prediction.calls import called, convergent_share
+from ...core.analyses.prediction.quality import OBSERVED, SCORERS
+from ...core.analyses.prediction.tasks import Prediction, Quality, default_prediction, teachers
+from ...core.engine.result import Result
+from ...core.genome.arrays import Array
+from ...core.genome.promoters import with_anchor_genes
+from ...core.pairs.candidates import Candidates
+from ...core.pairs.sites import has_peak_sites, require_peak_sites
 from ..blocks import Block, Button, Chart, Controls, Table, Text
 from ..components.controls import attributes
 from ..figures.charts import Marks, bars, lines

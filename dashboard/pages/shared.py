@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from ...core.annotations import Kind, annotation
-from ...core.prediction.calls import DEFAULT_PRECISION, LOWEST_PRECISION
-from ...core.store.result import Result
+from ...core.analyses.prediction.calls import DEFAULT_PRECISION, LOWEST_PRECISION
+from ...core.engine.result import Result
+from ...core.study.annotations import Kind, annotation
 from ..blocks import Field
 from ..figures.charts import HIGH, LOW
 from ..figures.theme import GROUP_COLOURS

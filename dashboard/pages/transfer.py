@@ -6,14 +6,14 @@ from itertools import product
 
 import pandas as pd
 
-from ...core.comparison import difference
+from ...core.analyses.balanced.fits import Baseline, Fit
+from ...core.analyses.transfer.fits import Transfer, routes
+from ...core.engine.result import Result
 from ...core.errors import InputError
-from ...core.fits import Baseline, Fit
-from ...core.models.registry import ALGORITHMS
-from ...core.sites import require_peak_sites
-from ...core.store.result import Result
-from ...core.subsets import Subset
-from ...core.transfer import Transfer, routes
+from ...core.features.subsets import Subset
+from ...core.learning.algorithms.registry import ALGORITHMS
+from ...core.learning.uncertainty import difference
+from ...core.pairs.sites import require_peak_sites
 from ..blocks import Block, Chart, Controls, Text
 from ..figures.charts import Marks, dots, matrix
 from ..figures.theme import GREY, cell_colours

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ...core.diagnostics import PLACEMENTS, Unsnapped, random_split_fit, shared_anchors
-from ...core.fits import BASELINES, Baseline, Fit
-from ...core.loops import Agreement
-from ...core.sample import NEGATIVES, Sample, anchor_strengths
-from ...core.sites import OWN_ANCHORS, Sites, has_peak_sites
+from ...core.analyses.balanced.diagnostics import PLACEMENTS, Unsnapped, random_split_fit, shared_anchors
+from ...core.analyses.balanced.fits import BASELINES, Baseline, Fit
+from ...core.pairs.loops import Agreement
+from ...core.pairs.sample import NEGATIVES, Sample, anchor_strengths
+from ...core.pairs.sites import OWN_ANCHORS, Sites, has_peak_sites
 from ..blocks import Block, Chart, Controls, Table, Text
 from ..figures.charts import Marks, dots, lines
 from ..figures.theme import BLUE, MODEL_COLOURS, PALE

@@ -5,7 +5,7 @@ from driving import click_at, drawn, go_to, press, spot, until_drawn
 from playwright.sync_api import expect
 
 from loopscope.core import api
-from loopscope.core.annotations import annotation
+from loopscope.core.study.annotations import annotation
 
 RANGE = "plot.layout.xaxis.range"
 LANES = "plot.layout.yaxis.ticktext.map(text => text.replace(/ <span.*|<.?b>/g, ''))"

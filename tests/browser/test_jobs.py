@@ -7,7 +7,7 @@ from planted import write_planted
 from playwright.sync_api import expect
 
 from loopscope.core import api
-from loopscope.core.subsets import saved_subsets
+from loopscope.core.features.subsets import saved_subsets
 
 
 def test_a_subset_runs_after_the_server_has_used_xgboost_and_survives_a_restart(page, start, simulated_copy):

@@ -9,7 +9,7 @@ from driving import click_at, download, drawn, press, until_drawn
 from playwright.sync_api import expect
 
 from loopscope.core import api
-from loopscope.core.differences import Differences
+from loopscope.core.analyses.differences.tasks import Differences
 
 
 @pytest.fixture

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from planted import cli, edit
 
 from loopscope.core import api
-from loopscope.core.assembly import Assembly
+from loopscope.core.genome.assembly import Assembly
+from loopscope.core.genome.windows import WindowEdges
 from loopscope.core.io import alignments
 from loopscope.core.tracks import bigwig
 from loopscope.core.tracks.opening import open_file
 from loopscope.core.tracks.steps import IntervalTrack
-from loopscope.core.windows import WindowEdges
 
 SIZE = 6000
 TOY = Assembly("toy", {"chr1": SIZE, "chr2": SIZE})

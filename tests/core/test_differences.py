@@ -4,10 +4,10 @@ import pytest
 from planted import edit, write_planted
 
 from loopscope.core import api
-from loopscope.core.candidates import Candidates
-from loopscope.core.differences import REASONS, Differences, anchor_signals, loops_at, with_reasons
-from loopscope.core.loops import Loops
-from loopscope.core.sites import Sites
+from loopscope.core.analyses.differences.tasks import REASONS, Differences, anchor_signals, loops_at, with_reasons
+from loopscope.core.pairs.candidates import Candidates
+from loopscope.core.pairs.loops import Loops
+from loopscope.core.pairs.sites import Sites
 
 HEIGHTS = {100_000: 10, 150_000: 10, 200_000: 10} | {10**6 + 5000 * place: 10 for place in range(200)}
 

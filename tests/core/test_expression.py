@@ -4,12 +4,12 @@ import pytest
 from planted import SIZES, cli, edit
 
 from loopscope.core import api
-from loopscope.core.comparison import difference
-from loopscope.core.expression.bins import bin_label
-from loopscope.core.expression.fits import ExpressionFit
-from loopscope.core.expression.inputs import Partners, ReadExpression
-from loopscope.core.promoters import start_sites
-from loopscope.core.sites import Sites
+from loopscope.core.analyses.expression.bins import bin_label
+from loopscope.core.analyses.expression.fits import ExpressionFit
+from loopscope.core.analyses.expression.inputs import Partners, ReadExpression
+from loopscope.core.genome.promoters import start_sites
+from loopscope.core.learning.uncertainty import difference
+from loopscope.core.pairs.sites import Sites
 
 
 @pytest.mark.parametrize("strands", ["+", "-", "+-"])

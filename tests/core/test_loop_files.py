@@ -11,7 +11,7 @@ from loopscope.core import api
 from loopscope.core.io.chrom_sizes import read_assembly
 from loopscope.core.io.loop_writers import FORMATS, write_loops
 from loopscope.core.io.loops import ANCHORS, read_called_loops
-from loopscope.core.io.study_file import LoopFile
+from loopscope.core.study.schema import LoopFile
 
 EXPECTED = pd.read_csv(FILES / "expected.bedpe", sep="\t", header=None)[[0, 1, 2, 4, 5]].to_numpy().tolist()
 COUNTS = [12, 7, 31, 4, 9]

@@ -13,24 +13,24 @@ from sklearn import metrics as reference
 from sklearn.svm import SVC
 
 from loopscope.core import api
-from loopscope.core.candidates import Candidates
-from loopscope.core.columns import Matrix
-from loopscope.core.comparison import difference
-from loopscope.core.diagnostics import Unsnapped, random_split_fit, shared_anchors
-from loopscope.core.evaluation import bootstrap, chromosome_resamples, metrics
-from loopscope.core.examples.simulated import PLANTED
-from loopscope.core.fits import Fit
-from loopscope.core.importance import Importance, Profile
-from loopscope.core.models.base import Training
-from loopscope.core.models.registry import ALGORITHMS, TREES, train
-from loopscope.core.models.scaled import fit_svm
-from loopscope.core.permutation import Permutation
-from loopscope.core.protocols import chromosome_splits
-from loopscope.core.sample import Sample
-from loopscope.core.scoring import CandidateScores, explain
-from loopscope.core.selection import Selection
-from loopscope.core.subsets import STANDARD, custom_subset
-from loopscope.core.transfer import Transfer, routes
+from loopscope.core.analyses.balanced.diagnostics import Unsnapped, random_split_fit, shared_anchors
+from loopscope.core.analyses.balanced.fits import Fit
+from loopscope.core.analyses.balanced.importance import Importance, Profile
+from loopscope.core.analyses.balanced.permutation import Permutation
+from loopscope.core.analyses.balanced.scoring import CandidateScores, explain
+from loopscope.core.analyses.balanced.selection import Selection
+from loopscope.core.analyses.transfer.fits import Transfer, routes
+from loopscope.core.features.columns import Matrix
+from loopscope.core.features.subsets import STANDARD, custom_subset
+from loopscope.core.learning.algorithms.base import Training
+from loopscope.core.learning.algorithms.registry import ALGORITHMS, TREES, train
+from loopscope.core.learning.algorithms.scaled import fit_svm
+from loopscope.core.learning.metrics import bootstrap, chromosome_resamples, metrics
+from loopscope.core.learning.splits import chromosome_splits
+from loopscope.core.learning.uncertainty import difference
+from loopscope.core.pairs.candidates import Candidates
+from loopscope.core.pairs.sample import Sample
+from loopscope.core.study.examples.simulated import PLANTED
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from planted import FILES
 
-from loopscope.core import api, limits
+from loopscope.core import api
+from loopscope.core.genome.locus import Locus, parse_locus
+from loopscope.core.io import limits
 from loopscope.core.io.chrom_sizes import read_assembly
 from loopscope.core.io.contacts import check_contacts, read_contacts
 from loopscope.core.io.expression import read_expression
@@ -17,7 +19,6 @@ from loopscope.core.io.genes import read_genes
 from loopscope.core.io.motifs import read_motifs
 from loopscope.core.io.peaks import read_peaks, read_regions
 from loopscope.core.io.variants import read_variants
-from loopscope.core.locus import Locus, parse_locus
 
 NARROW = "chr1\t1000\t1400\t.\t0\t.\t7.5\t-1\t-1\t50\n1\t2000\t2400\t.\t0\t.\t3\t-1\t-1\t-1\n"
 GTF = "".join(

@@ -9,14 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from planted import edit, write_planted
 
-from loopscope.core import api, limits
-from loopscope.core.assembly import Assembly
-from loopscope.core.candidates import Candidates, all_pairs
-from loopscope.core.fits import Baseline, Fit
-from loopscope.core.loops import Agreement, Loops, matching
-from loopscope.core.sample import Sample
-from loopscope.core.sites import Sites, snap, thin
-from loopscope.core.transfer import routes
+from loopscope.core import api
+from loopscope.core.analyses.balanced.fits import Baseline, Fit
+from loopscope.core.analyses.transfer.fits import routes
+from loopscope.core.genome.assembly import Assembly
+from loopscope.core.io import limits
+from loopscope.core.pairs.candidates import Candidates, all_pairs
+from loopscope.core.pairs.loops import Agreement, Loops, matching
+from loopscope.core.pairs.sample import Sample
+from loopscope.core.pairs.sites import Sites, snap, thin
 
 TOY = Assembly("toy", {"chr1": 10**6, "chr2": 10**6})
 SUMMITS = st.lists(

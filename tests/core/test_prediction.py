@@ -4,13 +4,13 @@ import pytest
 from planted import cli, edit
 
 from loopscope.core import api
-from loopscope.core.candidates import Candidates
-from loopscope.core.evaluation import average_precision
-from loopscope.core.locus import Locus
-from loopscope.core.prediction import model, training
-from loopscope.core.prediction.features import PairFeatures, xi_beer
-from loopscope.core.prediction.tasks import Landscape, Quality, default_prediction
-from loopscope.core.prediction.what_if import Edit, WhatIf
+from loopscope.core.analyses.prediction import model, training
+from loopscope.core.analyses.prediction.features import PairFeatures, xi_beer
+from loopscope.core.analyses.prediction.tasks import Landscape, Quality, default_prediction
+from loopscope.core.analyses.variants.what_if import Edit, WhatIf
+from loopscope.core.genome.locus import Locus
+from loopscope.core.learning.metrics import average_precision
+from loopscope.core.pairs.candidates import Candidates
 
 
 @pytest.fixture(scope="module")

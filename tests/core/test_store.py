@@ -15,11 +15,12 @@ import psutil
 import pytest
 from planted import COMMAND, FILES, cli, edit, write_planted
 
-from loopscope.core import api, limits
-from loopscope.core.columns import TrackColumns
-from loopscope.core.fits import Fit
-from loopscope.core.running.schedule import missing
-from loopscope.core.subsets import STANDARD, saved_subsets
+from loopscope.core import api
+from loopscope.core.analyses.balanced.fits import Fit
+from loopscope.core.engine.schedule import missing
+from loopscope.core.features.columns import TrackColumns
+from loopscope.core.features.subsets import STANDARD, saved_subsets
+from loopscope.core.io import limits
 
 QUICK = api.Plan(subsets=["all", "tf"], algorithms=["xgboost"], importance=False)
 

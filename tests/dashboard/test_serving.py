@@ -14,8 +14,8 @@ import pytest
 import requests
 from planted import COMMAND, cli, edit, write_planted
 
-from loopscope.core import api, limits
-from loopscope.core.io import spreadsheets
+from loopscope.core import api
+from loopscope.core.io import limits, spreadsheets
 from loopscope.dashboard.actions import perform
 from loopscope.dashboard.app import create_app
 from loopscope.dashboard.blocks import Chart, Table, Text

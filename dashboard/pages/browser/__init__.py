@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import Dash, Input, Output, html
 
-from ....core.locus import suggest_genes
+from ....core.genome.locus import suggest_genes
 from ...session import Session
 from ...view import Page, View
 from ..shared import annotated

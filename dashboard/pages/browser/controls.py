@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from dash import html
 
+from ....core.analyses.variants.what_if import ACTIONS, WEAKENED, Edit
 from ....core.errors import InputError
-from ....core.locus import parse_locus
-from ....core.prediction.what_if import ACTIONS, WEAKENED, Edit
+from ....core.genome.locus import parse_locus
 from ...blocks import Block, Button, Choice, Controls, Field, Text
 from ...components.controls import attributes
 from ...view import View, link

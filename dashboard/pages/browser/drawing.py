@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from ....core.analyses.variants.what_if import WhatIf
 from ....core.errors import InputError
+from ....core.genome.locus import Locus
 from ....core.io.contacts import read_contacts
-from ....core.locus import Locus
-from ....core.prediction.what_if import WhatIf
-from ....core.sites import Sites
+from ....core.pairs.sites import Sites
 from ...blocks import Block, Chart, Text
 from ...figures.locus import ARC_HEIGHT, LocusFigure
 from ...figures.theme import BLUE, GOLD, GREEN, ORANGE, PALE, RED

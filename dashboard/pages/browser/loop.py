@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ....core.columns import bin_pairs
-from ....core.fits import Fit
-from ....core.models.registry import ALGORITHMS
-from ....core.promoters import with_anchor_genes
-from ....core.scoring import CandidateScores, explain
-from ....core.windows import BINS
+from ....core.analyses.balanced.fits import Fit
+from ....core.analyses.balanced.scoring import CandidateScores, explain
+from ....core.features.columns import bin_pairs
+from ....core.genome.promoters import with_anchor_genes
+from ....core.genome.windows import BINS
+from ....core.learning.algorithms.registry import ALGORITHMS
 from ...blocks import Block, Button, Chart, Controls, Table, Text
 from ...figures.charts import Marks, bars
 from ...figures.theme import BLUE, RED, SEQUENTIAL

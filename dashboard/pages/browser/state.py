@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ....core.arrays import Array
-from ....core.candidates import Candidates
-from ....core.locus import Locus, parse_locus, rich_locus
-from ....core.prediction.calls import DEFAULT_PRECISION, called
-from ....core.prediction.tasks import Prediction, can_predict, default_prediction
-from ....core.prediction.what_if import Edit
-from ....core.scoring import CandidateScores, matching_threshold
-from ....core.store.task import Task
+from ....core.analyses.balanced.scoring import CandidateScores, matching_threshold
+from ....core.analyses.prediction.calls import DEFAULT_PRECISION, called
+from ....core.analyses.prediction.tasks import Prediction, can_predict, default_prediction
+from ....core.analyses.variants.what_if import Edit
+from ....core.engine.task import Task
+from ....core.genome.arrays import Array
+from ....core.genome.locus import Locus, parse_locus, rich_locus
+from ....core.pairs.candidates import Candidates
 from ...view import View
 from ..shared import annotated
 

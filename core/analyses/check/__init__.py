@@ -1,0 +1,1 @@
+"""Was every file read as it was meant?"""

@@ -1,0 +1,1 @@
+"""Which loops does one cell line have and another lack, and why?"""

@@ -1,0 +1,1 @@
+"""Does a model of one cell line work in another?"""

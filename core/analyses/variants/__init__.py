@@ -1,0 +1,1 @@
+"""What would an edit or a variant do to the loops?"""

@@ -1,0 +1,1 @@
+"""What the models see: columns of binned tracks, and subsets of them."""

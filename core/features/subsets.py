@@ -1,0 +1,109 @@
+"""Feature subsets: some tracks over some ranges of bins. Users' own are kept in the store."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import InputError
+from ..genome.arrays import merged
+from ..genome.windows import ANCHOR_RANGES, BINS, WHOLE, Ranges
+from ..io.files import write_text
+from ..study.groups import GROUPS
+from ..study.study import Study
+
+MAX_NAME = 60
+_SAVED = "subsets.json"
+
+
+@dataclass(frozen=True)
+class Subset:
+    name: str
+    groups: tuple[str, ...] = ()
+    tracks: tuple[str, ...] = ()
+    ranges: Ranges = WHOLE
+
+    def tracks_in(self, study: Study, *cells: str) -> list[str]:
+        """The subset's tracks that all these cell lines have."""
+        return [
+            track
+            for track in study.tracks(cells[0])
+            if (track in self.tracks or study.group(track) in self.groups)
+            and all(track in study.line(cell).tracks for cell in cells[1:])
+        ]
+
+
+STANDARD = {
+    subset.name: subset
+    for subset in (
+        Subset("all", GROUPS),
+        Subset("transcription", tuple(group for group in GROUPS if group != "architectural")),
+        Subset("architectural", ("architectural",)),
+        Subset("tf", ("tf",)),
+        Subset("architectural-anchors", ("architectural",), ranges=ANCHOR_RANGES),
+        Subset("tf-anchors", ("tf",), ranges=ANCHOR_RANGES),
+    )
+}
+ALL = STANDARD["all"]
+ARCHITECTURAL = STANDARD["architectural"]
+
+
+def additions(study: Study, cell: str) -> dict[str, Subset]:
+    """For each other group of the cell line, the architectural tracks together with it."""
+    groups = dict.fromkeys(map(study.group, study.tracks(cell)))
+    return {
+        group: Subset(f"architectural+{group}", ("architectural", group))
+        for group in groups
+        if group != "architectural" and "architectural" in groups
+    }
+
+
+def custom_subset(name: str, tracks: Iterable[str], ranges: Sequence[Sequence[int]] = WHOLE) -> Subset:
+    name, tracks = name.strip(), tuple(sorted(set(tracks)))
+    if not 0 < len(name) <= MAX_NAME or not name.isprintable() or name in STANDARD:
+        raise InputError(f"Give the subset a name of 1 to {MAX_NAME} characters that no standard subset has.")
+    if not tracks:
+        raise InputError("Tick at least one track.")
+    if not ranges or not all(0 <= start < stop <= BINS for start, stop in ranges):
+        raise InputError(f"Bin ranges must lie within 0 to {BINS - 1}, such as 450-549.")
+    starts, stops = merged(*np.array(ranges, dtype=int).T)
+    return Subset(name, tracks=tracks, ranges=tuple(zip(starts.tolist(), stops.tolist(), strict=True)))
+
+
+def saved_subsets(study: Study) -> dict[str, Subset]:
+    path = study.store.root / _SAVED
+    try:
+        saved = json.loads(path.read_bytes())
+        return {name: custom_subset(name, each["tracks"], each["ranges"]) for name, each in saved.items()}
+    except FileNotFoundError:
+        return {}
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"{path} is damaged. Repair it, or move it away to start without saved subsets.") from error
+
+
+def find_subset(study: Study, name: str) -> Subset:
+    known = STANDARD if name in STANDARD else STANDARD | saved_subsets(study)
+    if name not in known:
+        raise InputError(f"Unknown subset {name!r}. Choose from {', '.join(known)}.")
+    return known[name]
+
+
+def _write(study: Study, subsets: Iterable[Subset]) -> None:
+    saved = {subset.name: {"tracks": subset.tracks, "ranges": subset.ranges} for subset in subsets}
+    write_text(study.store.root / _SAVED, json.dumps(saved, indent=1))
+
+
+def save_subset(study: Study, subset: Subset) -> None:
+    if unknown := [t for t in subset.tracks if not any(t in study.line(cell).tracks for cell in study.cells)]:
+        raise InputError(f"The study has no track {unknown[0]!r}.")
+    with study.store.lock("subsets"):
+        saved = saved_subsets(study)
+        if saved.setdefault(subset.name, subset) != subset:
+            raise InputError(f"A different subset is already named {subset.name!r}. Delete it, or pick another name.")
+        _write(study, saved.values())
+
+
+def delete_subset(study: Study, name: str) -> None:
+    with study.store.lock("subsets"):
+        _write(study, (subset for subset in saved_subsets(study).values() if subset.name != name))

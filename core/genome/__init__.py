@@ -1,0 +1,1 @@
+"""Assemblies, intervals, loci and windows."""

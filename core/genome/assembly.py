@@ -1,0 +1,88 @@
+"""Chromosome names and lengths."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from .arrays import Array
+
+FOLDS = 5
+MAX_LENGTH = 2**32 - 1  # the largest coordinate of a bigWig
+_STRIDE = 2**34  # leaves room to pad any interval without reaching the next chromosome
+
+
+def _plain(name: str) -> str:
+    plain = name.strip().lower().removeprefix("chr")
+    return "m" if plain == "mt" else plain
+
+
+def is_mitochondrial(name: str) -> bool:
+    """Releases of one assembly differ in this chromosome's length, so it is no evidence of a mismatch."""
+    return _plain(name) == "m"
+
+
+@dataclass(frozen=True)
+class Assembly:
+    name: str
+    sizes: Mapping[str, int]
+    checked: bool = True  # False where the study overrides the assembly checks
+
+    @cached_property
+    def chromosomes(self) -> list[str]:
+        return list(self.sizes)
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {_plain(name): name for name in self.sizes}
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.sizes)}
+
+    def match(self, name: str) -> str | None:
+        """The assembly's own spelling: `1` is `chr1`, and `MT` is `chrM`."""
+        return name if name in self.sizes else self._spellings.get(_plain(name))
+
+    def codes(self, names: Any) -> Array:
+        """Each name's place in `chromosomes`, or -1."""
+        inverse, distinct = pd.factorize(pd.Series(names))
+        places = [self._index.get(self.match(name) or "", -1) for name in distinct]
+        return np.asarray(np.array(places, dtype=np.int64)[inverse])
+
+    def linear(self, names: Any, positions: Any) -> Array:
+        """Positions on one axis that holds all chromosomes far apart."""
+        return np.asarray(self.codes(names) * _STRIDE + np.asarray(positions, dtype=np.int64))
+
+    def folds(self, names: Any) -> Array:
+        """The fold that holds each chromosome out. It follows from the lengths alone, so all models agree."""
+        totals, fold_of = np.zeros(FOLDS), {}
+        for name in sorted(self.sizes, key=lambda name: -self.sizes[name]):
+            fold_of[name] = int(totals.argmin())
+            totals[fold_of[name]] += self.sizes[name]
+        return np.asarray(np.array([fold_of[name] for name in self.sizes])[self.codes(names)])
+
+    def spellings_in(self, path: Path, lengths: Mapping[str, int]) -> dict[str, str]:
+        """Our names to those of a file that carries its own chromosome lengths, which must be ours."""
+        spellings = {ours: theirs for theirs in lengths if (ours := self.match(theirs))}
+        if not spellings:
+            raise InputError(
+                f"{path.name}: none of its chromosomes ({', '.join(list(lengths)[:3])}) is in {self.name}. "
+                "Check the assembly."
+            )
+        for ours, theirs in spellings.items():
+            if self.checked and lengths[theirs] != self.sizes[ours] and not is_mitochondrial(ours):
+                raise self.mismatch(path.name, f"its {theirs} has {lengths[theirs]:,} bp, not {self.sizes[ours]:,}")
+        return spellings
+
+    def mismatch(self, what: str, evidence: str) -> InputError:
+        return InputError(
+            f"{what} does not fit assembly {self.name}: {evidence}. Use a file made on {self.name}. "
+            'Loops can be lifted over: give { file = "…", liftover = "….over.chain.gz" } in the study, or '
+            "--liftover. If the assembly is right, set check_assembly = false under [settings]."
+        )

@@ -1,0 +1,21 @@
+"""Stated limits. Input past one is refused before it is processed."""
+
+import psutil
+
+from ..errors import InputError
+
+GB = 10**9
+MAX_TEXT_BYTES = 4 * GB
+MAX_WORKBOOK_BYTES = 1 * GB
+MAX_UPLOAD_BYTES = 50 * GB
+MAX_CANDIDATES = 20_000_000
+MAX_QUEUED_JOBS = 50
+
+
+def available_memory() -> int:
+    return int(psutil.virtual_memory().available)
+
+
+def require_memory(needed: float, job: str, remedy: str) -> None:
+    if needed > (free := available_memory()):
+        raise InputError(f"{job} needs about {needed / GB:.1f} GB of memory and {free / GB:.1f} GB is free. {remedy}")

@@ -1,0 +1,1 @@
+"""Splits, cross-validation, metrics and their uncertainty, for any kind of row."""

@@ -1,0 +1,1 @@
+"""The estimators, each behind `base.Estimator`."""

@@ -1,1 +1,0 @@
-"""The six algorithms behind one interface, `registry.Algorithm`."""

@@ -1,0 +1,1 @@
+"""From loops and peaks to sites, candidate pairs and the balanced sample."""

@@ -1,1 +1,0 @@
-"""Results on disk, under the content of their inputs."""

@@ -1,0 +1,1 @@
+"""The study file, its inputs, and the open study."""

@@ -1,0 +1,79 @@
+"""Writes an example study and gets its files."""
+
+import csv
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ...engine.progress import Reporter, quiet
+from ...errors import InputError
+from ...io.files import replacing, write_text
+from ...io.text import read_text
+from ..downloads import Download, copy_from, fetch
+from ..schema import STUDY_FILE, read_study
+
+EXAMPLES = ("simulated", "encode", "encode-reads")
+_FOLDER = Path(__file__).parents[3] / "data" / "examples"
+
+
+def motifs_to_bed(rda: Path, bed: Path) -> None:
+    """An R GRanges, which counts from 1, as BED6."""
+    import rdata
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Missing constructor|Unknown encoding")
+        (ranges,) = rdata.read_rda(rda).values()
+    chrom, strand = (np.repeat(np.asarray(runs.values), runs.lengths) for runs in (ranges.seqnames, ranges.strand))
+    start, score = ranges.ranges.start - 1, ranges.elementMetadata.listData["score"]
+    rows = pd.DataFrame(
+        {
+            "chrom": chrom,
+            "start": start,
+            "end": start + ranges.ranges.width,
+            "name": "MA0139.1",
+            "score": score,
+            "strand": strand,
+        }
+    )
+    with replacing(bed) as out:
+        rows.sort_values(["chrom", "start"]).to_csv(out, sep="\t", header=False, index=False)
+
+
+def _registered(folder: Path, study_text: str) -> list[Download]:
+    """The registry's files that the study names, perhaps under the suffix that they are converted to."""
+    with (_FOLDER / "registry.tsv").open() as registry:
+        return [
+            Download(row["url"], folder / row["file"], f"sha256:{row['sha256']}", int(row["bytes"]))
+            for row in csv.DictReader(registry, delimiter="\t")
+            if f'"{row["file"].removesuffix(".rda")}' in study_text
+        ]
+
+
+def write_example(name: str, folder: Path, source: Path | None = None, report: Reporter = quiet) -> Path:
+    """The study file is written last, so that it never names files that failed to arrive."""
+    if name not in EXAMPLES:
+        raise InputError(f"Unknown example {name!r}. Choose from {', '.join(EXAMPLES)}.")
+    path = folder / STUDY_FILE
+    text = None if name == "simulated" else (_FOLDER / f"{name}.toml").read_text("utf-8")
+    if path.exists() and not (read_text(path) == text if text else read_study(path).simulated):
+        raise InputError(f"{path} holds another study, or one with your edits. Choose another folder.")
+    if text is None:
+        from .simulated import write_simulated
+
+        if path.exists():
+            return path
+        text = write_simulated(folder)
+    else:
+        downloads = _registered(folder, text)
+        absent = [download for download in downloads if not download.path.is_file()]
+        if source:
+            copy_from(source, absent)
+        else:
+            fetch(absent, report)
+        for rda in (download.path for download in downloads if download.path.suffix == ".rda"):
+            if not rda.with_suffix(".bed").exists():
+                motifs_to_bed(rda, rda.with_suffix(".bed"))
+    write_text(path, text)
+    return path
