@@ -18,6 +18,7 @@ from .session import Session
 from .view import PAGE, View, blocks_of
 
 SLOTS = max(len(page.sections) for page in PAGES)
+_FRAME_SLOT = -1  # the frame is drawn like a section, ahead of the first
 
 
 def _parameters(session: Session, location: dict[str, Any]) -> dict[str, str]:
@@ -37,17 +38,19 @@ def _register(app: Dash, session: Session) -> None:
         if not location:
             return [no_update] * (SLOTS + 2)
         parameters = _parameters(session, location)
-        page, children, reads = page_at(parameters[PAGE], session), list[Any](), []
+        page = page_at(parameters[PAGE], session)
+        children: list[Any] = []
+        reads = []
         warned: set[str] = set()
         if page.path != location["path"]:  # or the Data page would give way as soon as it has made a study
             set_props("acted", {"data": {"go": page.path, "instead": True}})
-        for slot, before in enumerate(drawn or [{}] * (SLOTS + 1), -1):
+        for slot, last_read in enumerate(drawn or [{}] * (SLOTS + 1), _FRAME_SLOT):
             view = View(session, parameters)
             view.text(PAGE)
-            if before and all(parameters.get(name) == value for name, value in before.items()):
+            if last_read and all(parameters.get(name) == value for name, value in last_read.items()):
                 children.append(no_update)
-                view.read = before
-            elif slot < 0:
+                view.read = last_read
+            elif slot == _FRAME_SLOT:
                 children.append(shell.frame(view, page))
             elif slot < len(page.sections):
                 children.append(draw_section(blocks_of(page.sections[slot], view), view, page, slot, warned))
@@ -65,10 +68,12 @@ def _register(app: Dash, session: Session) -> None:
         State("server-state", "data"),
         State("jobs-shown", "data"),
     )
-    def poll(_: Any, __: Any, known: Any, shown: Any) -> tuple[Any, Any, Any]:
+    def poll(_: Any, __: Any, known_state: Any, shown_panel: Any) -> tuple[Any, Any, Any]:
         state, panel = session.state(), shell.jobs_panel(session)
-        mark = repr(panel)
-        return no_update if mark == shown else panel, no_update if state == known else state, mark
+        panel_text = repr(panel)
+        new_panel = no_update if panel_text == shown_panel else panel
+        new_state = no_update if state == known_state else state
+        return new_panel, new_state, panel_text
 
     @app.callback(
         Output("acted", "data"), Input("action", "data"), State("location", "data"), prevent_initial_call=True
@@ -93,6 +98,7 @@ def _report_fault(error: Exception) -> None:
 
 
 def create_app(session: Session, token: str | None = None) -> Dash:
+    """The dashboard of a session. With a token, every request must carry it."""
     app = Dash(
         __name__,
         assets_folder=str(Path(__file__).parents[1] / "assets"),

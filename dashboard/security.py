@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import ipaddress
 from collections.abc import Sequence
+from http import HTTPStatus
 from urllib.parse import urlencode, urlsplit
 
 from flask import Flask, redirect, request
@@ -11,17 +12,19 @@ from werkzeug import Response
 
 
 def is_loopback(host: str | None) -> bool:
+    """Whether a host name or address means this machine alone."""
     try:
         return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
     except ValueError:
         return False
 
 
-def _refuse(message: str, status: int = 403) -> Response:
+def _refuse(message: str, status: int = HTTPStatus.FORBIDDEN) -> Response:
     return Response(message, status, mimetype="text/plain")
 
 
 def guard(server: Flask, token: str | None, script_hashes: Sequence[str]) -> None:
+    """Checks every request, and lets pages run only the server's scripts and the inline ones with these hashes."""
     # Cookies ignore ports, so two servers on one machine need different names.
     cookie = f"loopscope-{hashlib.sha256((token or '').encode()).hexdigest()[:8]}"
 
@@ -42,7 +45,7 @@ def guard(server: Flask, token: str | None, script_hashes: Sequence[str]) -> Non
             answer.set_cookie(cookie, token, httponly=True, samesite="Lax")
             return answer
         if token and not is_token(request.cookies.get(cookie, "")):
-            return _refuse("Open the link with ?token=… that `loopscope serve` printed.", 401)
+            return _refuse("Open the link with ?token=… that `loopscope serve` printed.", HTTPStatus.UNAUTHORIZED)
         return None
 
     @server.after_request

@@ -22,11 +22,17 @@ from .view import View, blocks_of
 
 DEFAULT_PORT = 8050
 _MAX_REQUEST_BYTES = 64 * 2**20  # uploads arrive in smaller pieces
-_MIN_TOKEN = 16
+_MIN_TOKEN_LENGTH = 16  # too long to guess
+_RANDOM_TOKEN_BYTES = 24
+_PORTS_TRIED = 50  # upward from the default, so that several people can serve on one machine
+_THREADS = 6  # as many requests as a browser sends at once
+_MAX_CONNECTIONS = 500  # idle tabs keep theirs open, and waitress would stop at 100
 
 
 @dataclass(frozen=True)
 class Options:
+    """How to serve. Without a port, the first free one from `DEFAULT_PORT` is taken."""
+
     host: str = "127.0.0.1"
     port: int | None = None
     browser: bool = True
@@ -36,41 +42,55 @@ class Options:
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
-    for tried in range(DEFAULT_PORT, DEFAULT_PORT + 50) if port is None else [port]:
+    ports = range(DEFAULT_PORT, DEFAULT_PORT + _PORTS_TRIED) if port is None else [port]
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for tried in ports:
         try:
-            return socket.create_server((host, tried), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+            return socket.create_server((host, tried), family=family)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
                 raise InputError(f"Cannot listen on {host}:{tried}: {error.strerror}.") from error
     raise InputError(f"Port {tried} is in use. Choose another with --port.")
 
 
+def _address(host: str, port: int, token: str | None) -> str:
+    """The link that opens the dashboard."""
+    if host in ("0.0.0.0", "::"):
+        host = socket.gethostname()
+    if ":" in host:
+        host = f"[{host}]"
+    query = f"?token={token}" if token else ""
+    return f"http://{host}:{port}/{query}"
+
+
 def _warm_up(session: Session) -> None:
     """Reads the stored results and imports XGBoost now, so that no first click waits for them."""
-    for page in PAGES if session.has_study() else ():
-        for section in page.sections:
-            blocks_of(section, View(session, {}))
+    if session.has_study():
+        for page in PAGES:
+            for section in page.sections:
+                blocks_of(section, View(session, {}))
     import xgboost  # noqa: F401
 
 
 def run_server(path: Path, options: Options) -> None:
+    """Serves a study, or a folder in which to make one, until the process is stopped."""
     if not path.exists():
         raise InputError(f"There is no study or folder {path}.")
-    if options.token and len(options.token) < _MIN_TOKEN:
-        raise InputError(f"A token needs at least {_MIN_TOKEN} characters. Leave it out to get a random one.")
+    if options.token and len(options.token) < _MIN_TOKEN_LENGTH:
+        raise InputError(f"A token needs at least {_MIN_TOKEN_LENGTH} characters. Leave it out to get a random one.")
     session = Session(path, options.read_only)
     # A faulty study is an error here, not a broken page.
     study = session.study if session.path.exists() or options.read_only else None
-    token = options.token or (None if is_loopback(options.host) else secrets.token_urlsafe(24))
+    token = options.token or None
+    if token is None and not is_loopback(options.host):
+        token = secrets.token_urlsafe(_RANDOM_TOKEN_BYTES)
     listener = _listen(options.host, options.port)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     server = waitress.create_server(
-        create_app(session, token).server, sockets=[listener], threads=6, connection_limit=500,
+        create_app(session, token).server, sockets=[listener], threads=_THREADS, connection_limit=_MAX_CONNECTIONS,
         asyncore_use_poll=True, max_request_body_size=_MAX_REQUEST_BYTES,
     )  # fmt: skip
-    host = socket.gethostname() if options.host in ("0.0.0.0", "::") else options.host
-    host = f"[{host}]" if ":" in host else host
-    address = f"http://{host}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
+    address = _address(options.host, listener.getsockname()[1], token)
     print(f"LoopScope is at {address} (Ctrl+C stops it)", file=sys.stderr, flush=True)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:

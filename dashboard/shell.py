@@ -9,13 +9,15 @@ from .components.controls import attributes, draw_control
 from .jobs import Job
 from .pages import PAGES
 from .session import Session
-from .view import Page, View
+from .view import STUDY, Page, View
 from .wording import PROTOCOL_LABELS, REAL_EXAMPLE, SIMULATED, TESTED_ON
 
-_POLL_MS = 1000
+_POLL_MS = 1000  # how often a page asks about jobs and new results
+_STORE_NOTICES_SHOWN = 3  # the latest ones
 
 
 def layout(slots: int) -> html.Div:
+    """The empty page, with this many slots for sections."""
     stores = ("location", "server-state", "drawn", "jobs-shown", "action", "acted", "uploaded")
     return html.Div(
         [
@@ -31,13 +33,14 @@ def layout(slots: int) -> html.Div:
 
 
 def frame(view: View, current: Page) -> list[Any]:
+    """The header: navigation, the page's title, the study, the protocol switch and what must be said of them."""
     links = [
         html.A(page.title, href=page.path, **attributes(aria_current="page" if page is current else "false"))
         for page in PAGES
     ]
     theme = html.Button("◐", id="theme", title="Light or dark", **attributes(aria_label="Light or dark"))
     rows: list[Any] = [html.Nav([html.Strong("LoopScope"), *links, theme])]
-    view.text("_study")
+    view.text(STUDY)
     if not view.session.has_study():
         return rows
     study = view.study
@@ -62,36 +65,46 @@ def frame(view: View, current: Page) -> list[Any]:
             )
         )
     if study.spec.simulated:
-        offer = (
-            [] if view.session.read_only else [draw_control(Button("Get it now (43 MB)", action=["encode-example"]))]
-        )
-        words: list[Any] = [
-            html.Strong(SIMULATED),
-            " Nothing here is biology. For the real example run ",
-            html.Code(REAL_EXAMPLE),
-        ]
-        rows.append(html.Div([html.Span(words), *offer], className="simulated"))
+        rows.append(_simulated_banner(view.session))
     return rows
 
 
-def _job(job: Job, more: int = 0) -> html.Div:
-    failed = job.state == "failed"
-    bar = (
-        []
-        if failed or job.state == "queued"
-        else [html.Progress(max="1", **({} if job.share is None else attributes(value=f"{job.share:.2f}")))]
-    )
-    title = job.title + (f" (then {more} more)" if more else "")
-    button = draw_control(Button("Dismiss" if failed else "Cancel", action=["cancel", job.number]))
-    return html.Div([html.Strong(title), *bar, html.Span(job.status), button], className=f"job {job.state}")
+def _simulated_banner(session: Session) -> html.Div:
+    words: list[Any] = [
+        html.Strong(SIMULATED),
+        " Nothing here is biology. For the real example run ",
+        html.Code(REAL_EXAMPLE),
+    ]
+    parts = [html.Span(words)]
+    if not session.read_only:
+        parts.append(draw_control(Button("Get it now (43 MB)", action=["encode-example"])))
+    return html.Div(parts, className="simulated")
+
+
+def _job(job: Job, queued_behind: int = 0) -> html.Div:
+    title = f"{job.title} (then {queued_behind} more)" if queued_behind else job.title
+    parts: list[Any] = [html.Strong(title)]
+    if job.state not in ("failed", "queued"):
+        filled = {} if job.share is None else attributes(value=f"{job.share:.2f}")
+        parts.append(html.Progress(max="1", **filled))
+    button = Button("Dismiss" if job.state == "failed" else "Cancel", action=["cancel", job.number])
+    return html.Div([*parts, html.Span(job.status), draw_control(button)], className=f"job {job.state}")
 
 
 def jobs_panel(session: Session) -> list[html.Div]:
-    notices = [session.notice, *(session.study.store.notices[-3:] if session.has_study() else ())]
+    """A row for each notice and each unfinished or failed job. Queued background jobs are only counted."""
+    notices = [session.notice]
+    if session.has_study():
+        notices += session.study.store.notices[-_STORE_NOTICES_SHOWN:]
     rows = [html.Div(notice, className="job failed") for notice in notices if notice]
     if not session.jobs:
         return rows
-    background = session.lanes.background.jobs
-    waiting = sum(job.state == "queued" for job in background)
     rows += [_job(job) for job in session.lanes.asked.jobs if job.active or job.state == "failed"]
-    return rows + [_job(job, waiting * job.active) for job in background if job.state in ("running", "failed")]
+    background = session.lanes.background.jobs
+    queued = sum(job.state == "queued" for job in background)
+    for job in background:
+        if job.state == "running":
+            rows.append(_job(job, queued))
+        elif job.state == "failed":
+            rows.append(_job(job))
+    return rows

@@ -14,10 +14,18 @@ from ..core.io.files import write_error
 from .session import Session
 
 UPLOADS = "uploads"
-_ABANDONED_SECONDS = 86_400
+_ABANDONED_SECONDS = 86_400  # a partial upload that has not grown for a day is deleted
+_MAX_NAME_LETTERS = 60  # at four bytes a letter, still within a file system's 255
+
+
+def _safe_name(given: str) -> str:
+    """A name without folders, odd signs or a leading dot. A long one keeps its end, which tells the format."""
+    name = re.split(r"[/\\]", given)[-1]
+    return re.sub(r"[^\w.+-]", "_", name).lstrip(".")[-_MAX_NAME_LETTERS:]
 
 
 def _claim(folder: Path, name: str) -> Path:
+    """Creates an empty file of this name, numbered if the name is taken."""
     stem, dot, suffixes = name.partition(".")
     for number in itertools.count(1):
         path = folder / (name if number == 1 else f"{stem}-{number}{dot}{suffixes}")
@@ -30,6 +38,7 @@ def _claim(folder: Path, name: str) -> Path:
 
 
 def _begin(folder: Path, name: str, size: int) -> None:
+    """Refuses an upload that is too large, and clears abandoned ones away."""
     if size > limits.MAX_UPLOAD_BYTES:
         raise InputError(
             f"{name} is above the upload limit of {limits.MAX_UPLOAD_BYTES / limits.GB:g} GB. Copy it into the "
@@ -44,14 +53,17 @@ def _begin(folder: Path, name: str, size: int) -> None:
 
 
 def register(server: Flask, session: Session) -> None:
+    """Adds the route that receives uploads."""
+
     @server.put("/upload/<uuid:transfer>")
     def upload(transfer: object) -> dict[str, str]:
         """Takes `name`, the whole `size`, and this piece's `offset`; the last piece returns the file's path."""
         if session.read_only:
             raise InputError("This dashboard is read-only.")
-        name = re.sub(r"[^\w.+-]", "_", re.split(r"[/\\]", request.args.get("name", ""))[-1]).lstrip(".")[-60:]
+        name = _safe_name(request.args.get("name", ""))
         size, offset = request.args.get("size", -1, int), request.args.get("offset", 0, int)
-        if not name or not 0 <= offset <= offset + (request.content_length or 0) <= size:
+        piece_end = offset + (request.content_length or 0)
+        if not name or not 0 <= offset <= piece_end <= size:
             raise InputError("The upload has no name, or not the size that it announced.")
         folder = session.inside(session.path.parent / UPLOADS)
         partial = session.inside(folder / f".{transfer}.part")
@@ -64,7 +76,8 @@ def register(server: Flask, session: Session) -> None:
                 shutil.copyfileobj(request.stream, out)
                 if out.tell() < size:
                     return {}
-            return {"file": f"{UPLOADS}/{partial.replace(_claim(folder, name)).name}"}
+            stored = partial.replace(_claim(folder, name))
+            return {"file": f"{UPLOADS}/{stored.name}"}
         except OSError as error:
             partial.unlink(missing_ok=True)
             raise write_error(folder / name, error) from error

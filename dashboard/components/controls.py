@@ -8,17 +8,19 @@ from dash import dcc, html
 from ..blocks import Button, Choice, Field
 from ..view import joined, link
 
-_MAX_BUTTON_LETTERS = 48
+_MAX_BUTTON_LETTERS = 48  # options that need more room than this become a menu
+_PADDING_LETTERS = 2  # what a button adds to its label
 
 
 def attributes(**values: Any) -> dict[str, Any]:
+    """HTML attributes from keywords: `aria_label` becomes `aria-label`."""
     return {name.replace("_", "-"): value for name, value in values.items()}
 
 
 def _choice(choice: Choice) -> Any:
     single = isinstance(choice.value, str)
     chosen = [choice.value] if isinstance(choice.value, str) else list(choice.value)
-    if single and sum(len(label) + 2 for label in choice.options.values()) > _MAX_BUTTON_LETTERS:
+    if single and sum(len(label) + _PADDING_LETTERS for label in choice.options.values()) > _MAX_BUTTON_LETTERS:
         options = [html.Option(label, value=value, selected=value in chosen) for value, label in choice.options.items()]
         menu = html.Select(
             options, name=choice.parameter, **attributes(data_value=choice.value, aria_label=choice.label)
@@ -26,7 +28,13 @@ def _choice(choice: Choice) -> Any:
         return html.Label([html.Span(choice.label), menu], className="control")
     buttons = []
     for value, label in choice.options.items():
-        after = value if single else [each for each in chosen if each != value] if value in chosen else [*chosen, value]
+        after: str | list[str]
+        if single:
+            after = value
+        elif value in chosen:
+            after = [other for other in chosen if other != value]
+        else:
+            after = [*chosen, value]
         marks = attributes(data_go=link("", **{choice.parameter: after}), aria_pressed=str(value in chosen).lower())
         if not single:
             marks |= attributes(data_toggles=choice.parameter, data_item=joined([value]))
@@ -57,7 +65,12 @@ def _field(field: Field) -> Any:
 
 
 def draw_control(item: Any) -> Any:
+    """A button, choice or field as a Dash component. What is one already passes through."""
     if isinstance(item, Button):
         target = attributes(data_go=item.link) if item.link else attributes(data_action=json.dumps(item.action))
         return html.Button(item.label, className="primary" if item.primary else "", title=item.hint, **target)
-    return _choice(item) if isinstance(item, Choice) else _field(item) if isinstance(item, Field) else item
+    if isinstance(item, Choice):
+        return _choice(item)
+    if isinstance(item, Field):
+        return _field(item)
+    return item

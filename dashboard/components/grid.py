@@ -10,7 +10,10 @@ from ..blocks import Table
 from ..view import Page, View
 from ..wording import TOOLTIPS
 
-_LONG_TEXT = 15  # letters
+_LONG_TEXT = 15  # letters; a column whose typical text is longer gets more room
+_SAMPLED_ROWS = 100  # enough to judge a column's typical text
+# In pixels. The frame is the header, the filters and the scroll bar.
+_ROW_HEIGHT, _FRAME_HEIGHT, _MAX_HEIGHT = 30, 130, 400
 _FILTER = {"maxNumConditions": 1, "debounceMs": 200}
 COMPARISONS = {"greaterThanOrEqual": operator.ge, "lessThanOrEqual": operator.le, "equals": operator.eq}
 
@@ -18,8 +21,9 @@ COMPARISONS = {"greaterThanOrEqual": operator.ge, "lessThanOrEqual": operator.le
 def _column(name: str, values: pd.Series) -> dict[str, Any]:
     column = {"field": name, "headerName": name, "headerTooltip": TOOLTIPS.get(name, name), "cellDataType": False}
     if not pd.api.types.is_numeric_dtype(values):
+        typical_length = values.head(_SAMPLED_ROWS).str.len().median()
         return column | {
-            "flex": 1.5 if values.head(100).str.len().median() > _LONG_TEXT else 1,
+            "flex": 1.5 if typical_length > _LONG_TEXT else 1,
             "tooltipField": name,
             "filter": "agTextColumnFilter",
             "filterParams": {"filterOptions": ["contains"], **_FILTER},
@@ -33,6 +37,7 @@ def _column(name: str, values: pd.Series) -> dict[str, Any]:
 
 
 def draw_grid(block: Table, view: View, page: Page) -> dash_ag_grid.AgGrid:
+    """An empty grid. Its id holds the address from which the rows are fetched as it scrolls."""
     return dash_ag_grid.AgGrid(
         id={"grid": block.name, "address": view.address(page.path).replace(".", "%2E"), "rows": len(block.data)},
         columnDefs=[_column(name, block.data[name]) for name in block.data],
@@ -46,12 +51,12 @@ def draw_grid(block: Table, view: View, page: Page) -> dash_ag_grid.AgGrid:
         },
         rowModelType="infinite",
         dashGridOptions={
-            "rowHeight": 30,
+            "rowHeight": _ROW_HEIGHT,
             "headerHeight": 34,
             "suppressFieldDotNotation": True,
             "tooltipShowDelay": 300,
         },
         eventListeners={"cellClicked": ["followRow(params)"], "cellKeyDown": ["followRow(params)"]},
-        className="grid" + " linked" * bool(block.link),
-        style={"height": f"{min(400, 130 + 30 * len(block.data))}px"},
+        className="grid linked" if block.link else "grid",
+        style={"height": f"{min(_MAX_HEIGHT, _FRAME_HEIGHT + _ROW_HEIGHT * len(block.data))}px"},
     )

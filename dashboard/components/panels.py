@@ -12,7 +12,7 @@ from ..wording import TOOLTIPS
 from .controls import attributes, draw_control
 from .grid import draw_grid
 
-_WIDTHS = {"one": "One column", "two": "Two columns"}
+_WIDTH_LABELS = {"one": "One column", "two": "Two columns"}
 
 
 def _menu(block: Chart | Table, view: View, page: Page) -> html.Details:
@@ -21,17 +21,18 @@ def _menu(block: Chart | Table, view: View, page: Page) -> html.Details:
 
     def image(form: str, width: str) -> html.Button:
         name = f"{file_stem(block, view)}.{form}"
-        size = attributes(data_width=width, data_pixels=WIDTHS[width][1], data_scale=PNG_SCALES[width])
+        _, pixels = WIDTHS[width]
+        size = attributes(data_width=width, data_pixels=pixels, data_scale=PNG_SCALES[width])
         return html.Button(form.upper(), **attributes(data_image=form, data_name=name), **size)
 
     downloads = [download(suffix, TABLE_FORMATS[suffix]) for suffix in formats_of(block)]
     if isinstance(block, Table):
         rows = [html.Div(downloads)]
     else:
-        rows = [
-            html.Div([html.Span(f"{label} ({WIDTHS[width][0]} mm)"), *(image(form, width) for form in IMAGE_FORMATS)])
-            for width, label in _WIDTHS.items()
-        ]
+        rows = []
+        for width, (millimetres, _) in WIDTHS.items():
+            label = html.Span(f"{_WIDTH_LABELS[width]} ({millimetres} mm)")
+            rows.append(html.Div([label, *(image(form, width) for form in IMAGE_FORMATS)]))
         rows.append(html.Div([html.Span("Its numbers"), *downloads]))
     return html.Details([html.Summary("Export"), html.Div(rows, className="menu")], className="export")
 
@@ -40,22 +41,17 @@ def _table(block: Table) -> html.Div:
     shown = shown_text(block)
     head = [html.Th(html.Abbr(name, title=TOOLTIPS[name], tabIndex=0) if name in TOOLTIPS else name) for name in shown]
     rows = []
-    for place, (record, values) in enumerate(
-        zip(block.data.to_dict("records"), shown.to_numpy().tolist(), strict=True)
-    ):
+    records = block.data.to_dict("records")
+    for row, (record, texts) in enumerate(zip(records, shown.to_numpy().tolist(), strict=True)):
         address = block.link(record) if block.link else None
+        if address:
+            texts[0] = html.A(texts[0], href=address)
         cells = [
-            html.Td(
-                html.A(value, href=address) if address and not column else value,
-                className="best" * ((place, name) in block.best),
-            )
-            for column, (name, value) in enumerate(zip(shown, values, strict=True))
+            html.Td(text, className="best" if (row, column) in block.best else "")
+            for column, text in zip(shown, texts, strict=True)
         ]
-        rows.append(
-            html.Tr(
-                cells, className="muted" * (place in block.muted), **(attributes(data_go=address) if address else {})
-            )
-        )
+        target = attributes(data_go=address) if address else {}
+        rows.append(html.Tr(cells, className="muted" if row in block.muted else "", **target))
     return html.Div(html.Table([html.Thead(html.Tr(head)), html.Tbody(rows)]), className="scrolls")
 
 
@@ -71,13 +67,17 @@ def _panel(block: Chart | Table, view: View, page: Page) -> html.Figure:
         body = draw_grid(block, view, page) if block.long else _table(block)
     head = html.Div([html.H2(block.title), _menu(block, view, page)], className="title")
     caption = [html.Figcaption(block.caption)] if block.caption else []
-    return html.Figure([head, body, *caption], id=block.name, className="panel" + " wide" * block.wide)
+    return html.Figure([head, body, *caption], id=block.name, className="panel wide" if block.wide else "panel")
 
 
 def _block(block: Block, view: View, page: Page) -> Any:
     if isinstance(block, Text):
-        more: list[Any] = [" ", html.A(block.link[0], href=block.link[1])] if block.link else []
-        return (html.H2 if block.kind == "heading" else html.P)([block.text, *more], className=block.kind)
+        content: list[Any] = [block.text]
+        if block.link:
+            words, address = block.link
+            content += [" ", html.A(words, href=address)]
+        tag = html.H2 if block.kind == "heading" else html.P
+        return tag(content, className=block.kind)
     if isinstance(block, Controls):
         return html.Div([draw_control(item) for item in block.items], className="controls")
     return _panel(block, view, page) if isinstance(block, Chart | Table) else block.component
@@ -85,7 +85,7 @@ def _block(block: Block, view: View, page: Page) -> Any:
 
 def _missing(view: View, slot: int) -> html.Div:
     tasks = list(dict.fromkeys(view.missing))
-    words = f"Not built yet: {tasks[0].describe()}" + (f", and {len(tasks) - 1} more." if tasks[1:] else ".")
+    words = f"Not built yet: {tasks[0].describe()}" + (f", and {len(tasks) - 1} more." if len(tasks) > 1 else ".")
     if view.session.read_only:
         return html.Div(f"{words} The study's owner can add it with `loopscope build`.", className="missing")
     if any(job.active and job.tasks >= set(tasks) for job in view.session.jobs):
@@ -101,4 +101,7 @@ def draw_section(blocks: Sequence[Block], view: View, page: Page, slot: int, war
     """`warned` collects the page's warnings, so that a cause which stops several sections is told once."""
     fresh = [block for block in blocks if not (isinstance(block, Text) and block.text in warned)]
     warned |= {block.text for block in blocks if isinstance(block, Text) and block.kind == "warning"}
-    return [_block(block, view, page) for block in fresh] + ([_missing(view, slot)] if view.missing else [])
+    components = [_block(block, view, page) for block in fresh]
+    if view.missing:
+        components.append(_missing(view, slot))
+    return components

@@ -13,10 +13,13 @@ from .images import convert
 
 
 def register(server: Flask, session: Session) -> None:
+    """Adds the routes that give a block's numbers as a file, and a drawn figure its printed size."""
+
     @server.get("/download/<name>.<suffix>")
     @server.get("/download/<page>/<name>.<suffix>")
     def table(name: str, suffix: str, page: str = "") -> Response:
-        block = find_block(f"/{page}", name, view := View(session, request.args))
+        view = View(session, request.args)
+        block = find_block(f"/{page}", name, view)
         if block is None or suffix not in TABLE_FORMATS:
             abort(404)
         content = io.BytesIO(table_file(block, session.study, suffix))

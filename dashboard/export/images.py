@@ -6,11 +6,15 @@ import zlib
 from xml.etree import ElementTree
 
 from ...core.errors import InputError
-from ..labelled import DPI, IMAGE_FORMATS, WIDTHS
+from ..labelled import DPI, IMAGE_FORMATS, MM_PER_INCH, WIDTHS
 
-_PNG_START, _PNG_HEADER = b"\x89PNG", 33
+_PNG_START = b"\x89PNG"
+_PNG_HEADER_BYTES = 33  # the signature and the IHDR chunk, after which the resolution may stand
+_PNG_UNIT_METRE = 1
+_POINTS_PER_INCH = 72
+_NOT_A_FIGURE = "This is not a figure drawn by the dashboard."
 _TOO_TALL = "This figure cannot be exported at that size. Show fewer tracks, or choose two columns."
-_MAX_ASPECT = 8
+_MAX_ASPECT = 8  # height over width; it bounds the work of the converter
 _SVG = "http://www.w3.org/2000/svg"
 
 ElementTree.register_namespace("", _SVG)
@@ -19,17 +23,16 @@ ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
 
 def _parse(svg: str) -> ElementTree.Element:
     """The converter would fetch what an SVG links to, so only embedded PNGs may be linked."""
+    if "<!" in svg:
+        raise InputError(_NOT_A_FIGURE)
     try:
-        root = None if "<!" in svg else ElementTree.fromstring(svg)
-    except ElementTree.ParseError:
-        root = None
-    if root is None or not all(
-        value.startswith(("#", "data:image/png;base64,"))
-        for element in root.iter()
-        for name, value in element.items()
-        if name.endswith("href")
-    ):
-        raise InputError("This is not a figure drawn by the dashboard.")
+        root = ElementTree.fromstring(svg)
+    except ElementTree.ParseError as error:
+        raise InputError(_NOT_A_FIGURE) from error
+    for element in root.iter():
+        for name, value in element.items():
+            if name.endswith("href") and not value.startswith(("#", "data:image/png;base64,")):
+                raise InputError(_NOT_A_FIGURE)
     return root
 
 
@@ -37,24 +40,36 @@ def _with_resolution(png: bytes) -> bytes:
     """Browsers leave it out, and a layout program would then place the picture at 72 dpi."""
     if not png.startswith(_PNG_START):
         raise InputError(_TOO_TALL)
-    chunk = struct.pack(">4sIIB", b"pHYs", *[round(DPI / 0.0254)] * 2, 1)
-    return png[:_PNG_HEADER] + struct.pack(">I13sI", 9, chunk, zlib.crc32(chunk)) + png[_PNG_HEADER:]
+    pixels_per_metre = round(DPI / MM_PER_INCH * 1000)
+    resolution = struct.pack(">IIB", pixels_per_metre, pixels_per_metre, _PNG_UNIT_METRE)
+    content = b"pHYs" + resolution
+    chunk = struct.pack(">I", len(resolution)) + content + struct.pack(">I", zlib.crc32(content))
+    return png[:_PNG_HEADER_BYTES] + chunk + png[_PNG_HEADER_BYTES:]
+
+
+def _pixels(root: ElementTree.Element, side: str) -> float:
+    """The SVG's width or height."""
+    length = root.get(side, "")
+    if not re.fullmatch(r"[1-9]\d*(\.\d+)?", length):
+        raise InputError(_TOO_TALL)
+    return float(length)
 
 
 def convert(drawn: bytes, form: str, width: str) -> bytes:
+    """A file in one of `IMAGE_FORMATS` and `WIDTHS`. `drawn` is a PNG for that format, and otherwise an SVG."""
     if form == "png":
         return _with_resolution(drawn)
     root = _parse(drawn.decode(errors="replace"))
-    size = [
-        float(value) for name in ("width", "height") if re.fullmatch(r"[1-9]\d*(\.\d+)?", value := root.get(name, ""))
-    ]
-    if form not in IMAGE_FORMATS or width not in WIDTHS or len(size) < 2 or size[1] > _MAX_ASPECT * size[0]:
+    pixels_wide, pixels_high = _pixels(root, "width"), _pixels(root, "height")
+    if form not in IMAGE_FORMATS or width not in WIDTHS or pixels_high > _MAX_ASPECT * pixels_wide:
         raise InputError(_TOO_TALL)
-    millimetres = WIDTHS[width][0], WIDTHS[width][0] * size[1] / size[0]
-    root.set("viewBox", f"0 0 {size[0]:g} {size[1]:g}")
-    for name, length in zip(("width", "height"), millimetres, strict=True):
+    printed_width, _ = WIDTHS[width]
+    printed_height = printed_width * pixels_high / pixels_wide
+    root.set("viewBox", f"0 0 {pixels_wide:g} {pixels_high:g}")
+    for side, millimetres in (("width", printed_width), ("height", printed_height)):
         # The converter takes one unit for one point.
-        root.set(name, f"{length:.2f}mm" if form == "svg" else f"{length / 25.4 * 72:.2f}")
+        points = millimetres / MM_PER_INCH * _POINTS_PER_INCH
+        root.set(side, f"{millimetres:.2f}mm" if form == "svg" else f"{points:.2f}")
     root.set("image-rendering", "optimizeSpeed")  # a heat map's cells keep sharp edges
     text = ElementTree.tostring(root, "unicode")
     if form == "svg":

@@ -20,31 +20,45 @@ from ..blocks import Block, Chart, Table, Text
 from ..labelled import IMAGE_FORMATS, PNG_SCALES, WIDTHS, formats_of, shown_figure, shown_text, table_file
 from ..pages import PAGES
 from ..session import Session
-from ..view import View, blocks_of
+from ..view import Page, View, blocks_of
 from ..wording import REAL_EXAMPLE, SIMULATED
 from .images import convert
 
 _STYLE = Path(__file__).parents[2] / "assets" / "style.css"
-_ROWS_SHOWN = 20
+_ROWS_SHOWN = 20  # of a long table; its files hold every row
+_MAX_CELL_LETTERS = 40  # of a cell line in a file name
 
 log = logging.getLogger("loopscope")
 
 
+def _cell_suffix(number: int, cell: str) -> str:
+    """The number keeps apart two cell lines whose names differ only in signs."""
+    safe_name = "".join(letter if letter.isalnum() else "_" for letter in cell)
+    return f"-{number}-{safe_name[:_MAX_CELL_LETTERS]}"
+
+
+def _page_contents(session: Session, page: Page, protocol: str) -> Iterator[tuple[str, Block]]:
+    """The page's blocks with a name for their files. A section that reads the cell line comes once for each."""
+    prefix = page.path.removeprefix("/") or "overview"
+    for number, cell in enumerate(session.study.cells, 1):
+        for section in page.sections:
+            view = View(session, {"cell": cell, "protocol": protocol})
+            blocks = blocks_of(section, view)
+            per_cell = "cell" in view.read and len(session.study.cells) > 1
+            if not per_cell and number > 1:
+                continue
+            if per_cell and page.needs_loops and cell not in session.study.mapped_cells:
+                continue
+            suffix = _cell_suffix(number, cell) if per_cell else ""
+            for block in blocks:
+                yield f"{prefix}-{getattr(block, 'name', '')}{suffix}", block
+
+
 def _contents(session: Session, protocol: str) -> Iterator[tuple[str, Block]]:
-    """Each page's blocks with a name for their files. A section that reads the cell line comes once for each."""
-    for page in (page for page in PAGES if page.path != "/data"):
-        yield "", Text(page.title, "heading")
-        for number, cell in enumerate(session.study.cells, 1):
-            for section in page.sections:
-                view = View(session, {"cell": cell, "protocol": protocol})
-                blocks = blocks_of(section, view)
-                per_cell = "cell" in view.read and len(session.study.cells) > 1
-                if (number == 1 or per_cell) and not (
-                    per_cell and cell not in session.study.mapped_cells and page.needs_loops
-                ):
-                    safe = "".join(letter if letter.isalnum() else "_" for letter in cell)[:40]
-                    suffix = f"-{number}-{safe}" * per_cell
-                    yield from ((f"{page.path[1:] or 'overview'}-{getattr(b, 'name', '')}{suffix}", b) for b in blocks)
+    for page in PAGES:
+        if page.path != "/data":
+            yield "", Text(page.title, "heading")
+            yield from _page_contents(session, page, protocol)
 
 
 def _html(name: str, block: Block, study: Study) -> str:
@@ -56,12 +70,29 @@ def _html(name: str, block: Block, study: Study) -> str:
         body = f'<div id="{name}"></div><script>Plotly.newPlot("{name}", {figure})</script>'
     elif isinstance(block, Table):
         head = Table(block.name, "", block.data.head(_ROWS_SHOWN)) if block.long else block
-        more = f"<p>The first {_ROWS_SHOWN} of {len(block.data):,} rows.</p>" * (len(head.data) < len(block.data))
-        body = f'<div class="scrolls">{shown_text(head).to_html(index=False, border=0)}</div>{more}'
+        body = f'<div class="scrolls">{shown_text(head).to_html(index=False, border=0)}</div>'
+        if len(head.data) < len(block.data):
+            body += f"<p>The first {_ROWS_SHOWN} of {len(block.data):,} rows.</p>"
     else:
         return ""
     caption = f"<figcaption>{escape(block.caption)}</figcaption>"
     return f'<figure class="panel wide"><h2>{escape(block.title)}</h2>{body}{caption}</figure>'
+
+
+def _report_html(contents: list[tuple[str, Block]], study: Study, protocol: str) -> str:
+    opening = [Text(f"{study.spec.name} ({study.assembly.name})", "heading")]
+    if study.spec.simulated:
+        opening.append(Text(f"{SIMULATED}. For the real example run: {REAL_EXAMPLE}", "warning"))
+    methods = [Text("Methods", "heading"), Text(methods_text(study, protocol), "finding")]
+    parts = [_html("", text, study) for text in opening]
+    parts += [_html(name, block, study) for name, block in contents]
+    parts += [_html("", text, study) for text in methods]
+    body = "\n".join(parts)
+    return (
+        f'<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>{escape(study.spec.name)}</title>'
+        f"<style>{_STYLE.read_text('utf-8')}</style><script>{get_plotlyjs()}</script>"
+        f'<body><main class="report">{body}</main></body></html>'
+    )
 
 
 def _write(path: Path, content: bytes) -> None:
@@ -82,7 +113,8 @@ def _write_images(charts: dict[str, Chart], study: Study, folder: Path, report: 
             for place, (name, chart) in enumerate(charts.items()):
                 report(f"Drawing {name}", place / len(charts))
                 figure = shown_figure(chart, study)
-                size = {"width": WIDTHS["two"][1], "height": figure["layout"]["height"]}
+                _, pixels = WIDTHS["two"]
+                size = {"width": pixels, "height": figure["layout"]["height"]}
                 svg = await chrome.calc_fig(figure, size | {"format": "svg"})
                 figure["layout"]["paper_bgcolor"] = "white"
                 png = await chrome.calc_fig(figure, size | {"format": "png", "scale": PNG_SCALES["two"]})
@@ -96,36 +128,23 @@ def _write_images(charts: dict[str, Chart], study: Study, folder: Path, report: 
 
 
 def export_study(path: Path, folder: Path, protocol: str, images: bool, report: Reporter) -> Path:
+    """Writes the stored results into `folder`, and returns the path of the report."""
     if protocol not in PROTOCOLS:
         raise InputError(f"Unknown protocol {protocol!r}. Choose from {', '.join(PROTOCOLS)}.")
     session = Session(path, read_only=True)
     study = session.study
-    if (metrics := metrics_table(study)).empty:
+    metrics = metrics_table(study)
+    if metrics.empty:
         raise InputError("The study has no stored result to export. Run `loopscope build`.")
     contents = [*_contents(session, protocol)]
     for name, block in (("metrics", Table("metrics", "Every stored result", metrics)), *contents):
         if isinstance(block, Chart | Table):
             report(f"Writing {name}", 0)
+            subfolder = "figures" if isinstance(block, Chart) else "tables"
             for suffix in formats_of(block):
-                _write(
-                    folder / ("figures" if isinstance(block, Chart) else "tables") / f"{name}.{suffix}",
-                    table_file(block, study, suffix),
-                )
-    opening = [Text(f"{study.spec.name} ({study.assembly.name})", "heading")]
-    opening += [Text(f"{SIMULATED}. For the real example run: {REAL_EXAMPLE}", "warning")] * study.spec.simulated
-    methods = [Text("Methods", "heading"), Text(methods_text(study, protocol), "finding")]
-    body = "\n".join(
-        _html(name, block, study)
-        for name, block in (*(("", t) for t in opening), *contents, *(("", t) for t in methods))
-    )
-    write_text(
-        folder / "report.html",
-        f'<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>{escape(study.spec.name)}</title>'
-        f"<style>{_STYLE.read_text('utf-8')}</style><script>{get_plotlyjs()}</script>"
-        f'<body><main class="report">{body}</main></body></html>',
-    )
+                _write(folder / subfolder / f"{name}.{suffix}", table_file(block, study, suffix))
+    write_text(folder / "report.html", _report_html(contents, study, protocol))
     if images:
-        _write_images(
-            {name: block for name, block in contents if isinstance(block, Chart)}, study, folder / "figures", report
-        )
+        charts = {name: block for name, block in contents if isinstance(block, Chart)}
+        _write_images(charts, study, folder / "figures", report)
     return folder / "report.html"

@@ -7,6 +7,8 @@ import pandas as pd
 from ..blocks import Figure
 from .theme import BLUE, GREY, RED, axis, downward, figure, packed, rule
 
+# Bin n is drawn from n - 0.5 to n + 0.5.
+_LANDMARKS = (19.5, 39.5, 40.5, 60.5)  # the start, both edges of the body's one bin, and the end
 _TICKS = {
     -0.5: "−2 kb",
     9.5: "−1 kb",
@@ -45,8 +47,8 @@ def correlation_map(table: pd.DataFrame, best_bins: Sequence[int]) -> Figure:
             "Position along the gene, 5′ to 3′",
             tickvals=list(_TICKS),
             ticktext=list(_TICKS.values()),
-            range=[-0.5, 80.5],
+            range=[min(_TICKS), max(_TICKS)],
         ),
         yaxis=downward(list(table.index)),
-        shapes=[rule("x", at) | {"layer": "above"} for at in (19.5, 39.5, 40.5, 60.5)],
+        shapes=[rule("x", at) | {"layer": "above"} for at in _LANDMARKS],
     )

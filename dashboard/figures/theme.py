@@ -16,12 +16,13 @@ from ..wording import GROUP_LABELS
 
 BLUE, ORANGE, GREEN, PINK, SKY, RED, GOLD = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B5A600"
 GREY, PALE = "#808893", "#B4BAC3"
+INK, CLEAR = "#1D2430", "rgba(0,0,0,0)"
 PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, GOLD, GREY)
 
 GROUP_COLOURS = dict(zip(GROUP_LABELS.values(), (BLUE, ORANGE, GREEN, PINK, RED, SKY, GREY), strict=True))
-MODEL_COLOURS = dict(
-    zip((each.label for each in ALGORITHMS.values()), cycle((ORANGE, GREEN, BLUE, PINK, SKY, RED, GOLD)))
-) | dict(zip(BASELINES.values(), (PALE, GREY), strict=True))
+_ALGORITHM_LABELS = [algorithm.label for algorithm in ALGORITHMS.values()]
+_ALGORITHM_COLOURS = dict(zip(_ALGORITHM_LABELS, cycle((ORANGE, GREEN, BLUE, PINK, SKY, RED, GOLD))))
+MODEL_COLOURS = _ALGORITHM_COLOURS | dict(zip(BASELINES.values(), (PALE, GREY), strict=True))
 _CELL_COLOURS = ("#7B68C8", "#1FA396", "#C9893B", "#CC6677", "#5B9BD5", "#999933")
 
 # The scales start transparent, so that they suit both themes.
@@ -37,6 +38,7 @@ DIVERGING = [
 
 
 def cell_colours(cells: Sequence[str]) -> dict[str, str]:
+    """A colour for each cell line, by its place in the study."""
     return {cell: _CELL_COLOURS[place % len(_CELL_COLOURS)] for place, cell in enumerate(cells)}
 
 
@@ -46,6 +48,7 @@ def plain(text: object) -> str:
 
 
 def values(numbers: Iterable[float]) -> list[float | None]:
+    """Numbers for JSON: seven digits, and None where one is not finite."""
     return [float(f"{number:.7g}") if math.isfinite(number) else None for number in numbers]
 
 
@@ -57,6 +60,7 @@ def packed(array: Any, kind: str = "f4") -> dict[str, str]:
 
 
 def axis(title: str = "", **options: Any) -> dict[str, Any]:
+    """An axis in the shared style; `options` are Plotly's, and override it."""
     common = {
         "automargin": True,
         "showgrid": False,
@@ -77,7 +81,8 @@ def label_axis(labels: Iterable[object], title: str = "", **options: Any) -> dic
 
 
 def downward(labels: Sequence[object], title: str = "") -> dict[str, Any]:
-    return label_axis(labels, title, range=[len(labels) - 0.5, -0.5], showline=False, tickcolor="rgba(0,0,0,0)")
+    """A y axis of labels, with the first at the top."""
+    return label_axis(labels, title, range=[len(labels) - 0.5, -0.5], showline=False, tickcolor=CLEAR)
 
 
 def rule(across: str, at: float, dash: str = "dot") -> dict[str, Any]:
@@ -88,15 +93,17 @@ def rule(across: str, at: float, dash: str = "dot") -> dict[str, Any]:
 
 
 def figure(traces: Iterable[dict[str, Any]], height: int = 320, **layout: Any) -> Figure:
+    """Traces in the shared layout. It has a legend where there is more than one entry."""
     data = list(traces)
+    in_legend = [trace for trace in data if trace.get("name") and trace.get("showlegend", True)]
     common = {
         "height": height,
-        "font": {"family": "Arial, Helvetica, Liberation Sans, sans-serif", "size": 12, "color": "#1D2430"},
-        "paper_bgcolor": "rgba(0,0,0,0)",
-        "plot_bgcolor": "rgba(0,0,0,0)",
+        "font": {"family": "Arial, Helvetica, Liberation Sans, sans-serif", "size": 12, "color": INK},
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
         "margin": {"l": 10, "r": 14, "t": 12, "b": 10},
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "traceorder": "normal"},
-        "showlegend": sum(bool(trace.get("name")) and trace.get("showlegend", True) for trace in data) > 1,
+        "showlegend": len(in_legend) > 1,
         "hovermode": "closest",
         "hoverlabel": {"namelength": -1},
     }

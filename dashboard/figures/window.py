@@ -8,17 +8,21 @@ import numpy as np
 import pandas as pd
 
 from ...core.genome.arrays import Array
-from ...core.genome.windows import BINS, Ranges, position_of
+from ...core.genome.windows import ANCHOR_RANGES, BINS, Ranges, position_of
 from ..blocks import Figure
 from .theme import BLUE, DIVERGING, PEAKED, axis, downward, figure, packed, plain, rule
 
-ZOOMS = {"whole": (0, BINS), "left": (450, 550), "right": (950, 1050)}
+_BINS_PER_LOOP_LENGTH = BINS // 3
+_LEFT_ANCHOR, _RIGHT_ANCHOR = ANCHOR_RANGES
+ZOOMS = {"whole": (0, BINS), "left": _LEFT_ANCHOR, "right": _RIGHT_ANCHOR}
 ZOOM_LABELS = {"whole": "−L to 2L", "left": "Left anchor", "right": "Right anchor"}
 CENTRES = position_of(np.arange(BINS) + 0.5)
 POOLED = 5  # bins to a cell of a whole-window heat map, in which one bin would be under a pixel
+_PROFILE_SHARE = 0.8  # of its row that a profile fills; the rest is the gap to the next
 
 
 def window_axis(zoom: str = "whole", **options: Any) -> dict[str, Any]:
+    """The x axis of one of `ZOOMS`, in loop lengths."""
     low, high = position_of(np.array(ZOOMS[zoom])).tolist()
     ticks = np.linspace(low, high, 7 if zoom == "whole" else 5).round(2).tolist()
     named = {-1: "−L", 0: "0<br>left anchor", 1: "L<br>right anchor"}
@@ -49,6 +53,8 @@ def by_bin(tracks: Sequence[str], **matrices: Array) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Shading:
+    """A heat map's colour scale. `pool` merges neighbouring bins; a signed scale is centred on 0."""
+
     title: str
     form: str = ".1%"
     pool: Callable[..., Array] | None = np.sum
@@ -60,6 +66,7 @@ class Shading:
 def heat_map(
     tracks: Sequence[str], cells: Array, shading: Shading, zoom: str = "whole", links: Sequence[str] = ()
 ) -> Figure:
+    """`cells` is (tracks, 1500). `links` gives the address behind each track's row."""
     width = POOLED if zoom == "whole" and shading.pool else 1
     first, stop = ZOOMS[zoom]
     cells = cells[:, first:stop]
@@ -70,9 +77,9 @@ def heat_map(
         "type": "heatmap",
         "z": packed(cells),
         "x0": float(position_of(np.array(first + width / 2))),
-        "dx": width / 500,
+        "dx": width / _BINS_PER_LOOP_LENGTH,
         "colorscale": shading.scale or (DIVERGING if shading.signed else PEAKED),
-        "zmin": -top * shading.signed,
+        "zmin": -top if shading.signed else 0,
         "zmax": top,
         "colorbar": {
             "title": {"text": shading.title, "side": "right"},
@@ -97,15 +104,25 @@ class Curves:
     by_track: Mapping[str, Array]
 
 
+def _axis_number(place: int) -> str:
+    """Plotly names its axes y, y2, y3 …"""
+    return str(place + 1) if place > 0 else ""
+
+
 def profiles(tracks: Sequence[str], curves: Sequence[Curves], title: str, form: str, zoom: str = "whole") -> Figure:
     """A row for each track, each on its own scale; later curves lie on top."""
     first, stop = ZOOMS[zoom]
-    traces, rows, labels = list[dict[str, Any]](), {}, []
+    traces: list[dict[str, Any]] = []
+    rows, labels = {}, []
     for place, track in enumerate(tracks):
-        number = str(place + 1) if place else ""
+        number = _axis_number(place)
         top = 1 - place / len(tracks)
         rows[f"yaxis{number}"] = axis(
-            domain=[top - 0.8 / len(tracks), top], tickformat=form, nticks=3, rangemode="tozero", automargin=False
+            domain=[top - _PROFILE_SHARE / len(tracks), top],
+            tickformat=form,
+            nticks=3,
+            rangemode="tozero",
+            automargin=False,
         )
         labels.append(
             {
@@ -118,28 +135,30 @@ def profiles(tracks: Sequence[str], curves: Sequence[Curves], title: str, form: 
                 "yanchor": "top",
             }
         )
-        for each in (each for each in curves if track in each.by_track):
-            colour = each.colour if isinstance(each.colour, str) else each.colour[track]
+        for curve in curves:
+            if track not in curve.by_track:
+                continue
+            colour = curve.colour if isinstance(curve.colour, str) else curve.colour[track]
             traces.append(
                 {
                     "type": "scatter",
                     "mode": "lines",
                     "x0": float(CENTRES[first]),
-                    "dx": 1 / 500,
+                    "dx": 1 / _BINS_PER_LOOP_LENGTH,
                     "yaxis": f"y{number}",
-                    "y": packed(each.by_track[track][first:stop]),
+                    "y": packed(curve.by_track[track][first:stop]),
                     "line": {"color": colour, "width": 1.4, "shape": "hvh" if zoom != "whole" else "linear"},
-                    "name": plain(each.name),
-                    "legendgroup": each.name,
+                    "name": plain(curve.name),
+                    "legendgroup": curve.name,
                     "hovertemplate": f"%{{x:.3f}}L: %{{y:{form}}}",
-                    "showlegend": not any(trace["legendgroup"] == each.name for trace in traces),
+                    "showlegend": not any(trace["legendgroup"] == curve.name for trace in traces),
                 }
             )
     labels.append({"text": title, "xref": "paper", "yref": "paper", "x": 0, "y": 0.5, "xshift": -68, "textangle": -90})
     return figure(
         traces,
         max(250, 100 + 66 * len(tracks)),
-        xaxis=window_axis(zoom, anchor=f"y{len(tracks) if len(tracks) > 1 else ''}"),
+        xaxis=window_axis(zoom, anchor=f"y{_axis_number(len(tracks) - 1)}"),
         shapes=_anchors(),
         annotations=[label | {"showarrow": False} for label in labels],
         margin={"l": 74, "r": 14, "t": 12, "b": 10},
