@@ -2,17 +2,33 @@
 
 from playwright.sync_api import expect
 
+TIMEOUT_MS = 120_000
+
+# Playwright's wait_for_function needs eval, which the dashboard's content security policy forbids.
+_UNTIL = """async () => {
+    const deadline = performance.now() + %d;
+    while (!(%s)) {
+        if (performance.now() > deadline) return false;
+        await new Promise(requestAnimationFrame);
+    }
+    return true;
+}"""
+
 
 def plot(name):
-    return f"document.querySelector('#chart-{name} .js-plotly-plot')"
+    return f"document.querySelector('#{name} .js-plotly-plot')"
 
 
 def until_drawn(page, name, condition="true"):
     """Waits until the figure, as `plot`, meets a JavaScript condition."""
-    deadline = 1200
-    while not page.evaluate(f"(plot => Boolean(plot && plot._fullLayout && ({condition})))({plot(name)})"):
-        assert (deadline := deadline - 1), f"{name} never met: {condition}"
-        page.wait_for_timeout(100)
+    is_met = f"(plot => plot && plot._fullLayout && ({condition}))({plot(name)})"
+    assert page.evaluate(_UNTIL % (TIMEOUT_MS, is_met)), f"{name} never met: {condition}"
+
+
+def bring_into_view(page, name):
+    """Scrolls to a figure, once it has taken the width of its panel."""
+    until_drawn(page, name, "Math.abs(plot._fullLayout.width - plot.clientWidth) <= 1")
+    page.locator(f"#{name} .js-plotly-plot").scroll_into_view_if_needed()
 
 
 def drawn(page, name, expression):
@@ -22,8 +38,7 @@ def drawn(page, name, expression):
 
 def spot(page, name, x, y):
     """The pixel at which a figure draws these values."""
-    page.locator(f"#chart-{name}").scroll_into_view_if_needed()
-    page.wait_for_timeout(300)
+    bring_into_view(page, name)
     box = page.locator(f"#chart-{name} .main-svg").first.bounding_box()
     offsets = drawn(
         page,
@@ -34,9 +49,12 @@ def spot(page, name, x, y):
 
 
 def click_at(page, name, x, y):
-    page.mouse.move(*(at := spot(page, name, x, y)), steps=3)
-    page.wait_for_timeout(200)
-    page.mouse.click(*at)
+    """Plotly sends a click to the point that it last hovered over, so the hover must come first."""
+    pixel = spot(page, name, x, y)
+    page.evaluate(f"Plotly.Fx.unhover({plot(name)})")
+    page.mouse.move(*pixel)
+    until_drawn(page, name, "plot._hoverdata?.length")
+    page.mouse.click(*pixel)
 
 
 def press(page, label, group=None):

@@ -4,10 +4,11 @@ import subprocess
 import time
 
 import pytest
+from driving import TIMEOUT_MS
 from planted import COMMAND
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=TIMEOUT_MS)
 
 
 @pytest.fixture(scope="session")

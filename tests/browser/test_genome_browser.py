@@ -98,9 +98,10 @@ def test_the_loop_table_filters_sorts_and_jumps(page, address, simulated):
     page.get_by_label("Chromosome Filter Input").fill("chr7")
     first = page.locator("#loops .ag-row[row-index='0'] .ag-cell")
     expect(first.first).to_have_text("chr7")
-    for _ in range(2):
-        page.locator("#loops .ag-header-cell-text", has_text="Score").click()
-        page.wait_for_timeout(400)
+    header = page.locator("#loops .ag-header-cell[col-id=Score][aria-sort]")
+    for order in ("ascending", "descending"):
+        header.locator(".ag-header-cell-text").click()
+        expect(header).to_have_attribute("aria-sort", order)
     best = api.predict(simulated, "SimA").query("chrom == 'chr7'").nlargest(1, "score").iloc[0]
     expect(first.nth(1)).to_have_text(f"{best['left'] + 1:,}")
     first.first.click()

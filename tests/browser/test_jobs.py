@@ -2,7 +2,7 @@
 
 import re
 
-from driving import download, drawn, press, until_drawn
+from driving import bring_into_view, download, drawn, press, until_drawn
 from planted import write_planted
 from playwright.sync_api import expect
 
@@ -17,9 +17,9 @@ def test_a_subset_runs_after_the_server_has_used_xgboost_and_survives_a_restart(
     until_drawn(page, "loop-shap")
     page.goto(f"{server.address}/compare")
     press(page, "REST", "Tracks")
-    page.wait_for_timeout(1500)  # the press redraws the section, which replaces the strip
-    page.locator("#brush").scroll_into_view_if_needed()
-    page.wait_for_timeout(500)
+    # The press redraws the section that holds the strip.
+    expect(page.get_by_role("group", name="Tracks").get_by_role("button", name="REST", pressed=True)).to_be_visible()
+    bring_into_view(page, "brush")
     box = page.locator("#brush .nsewdrag").bounding_box()
     page.mouse.move(box["x"] + 0.3 * box["width"], box["y"] + 10)
     page.mouse.down()
