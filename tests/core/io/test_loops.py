@@ -1,0 +1,53 @@
+import numpy as np
+import pandas as pd
+import pytest
+from planted import FILES
+from sample_files import read_loop_file
+
+from loopscope.core import api
+from loopscope.core.io.loops import ANCHORS
+
+
+def test_dropped_rows_are_counted_by_reason():
+    assert read_loop_file(FILES / "loops/untidy.bedpe")[1].dropped == {
+        "duplicates": 1,
+        "between chromosomes": 1,
+        "on unknown chromosomes": 1,
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("cut_short.bedpe", "line 5.*cut short"),
+        ("end_before_start.bedpe", "line 2.*before the start"),
+        ("error_page.bedpe", "web page"),
+        ("header_only.tsv", "no rows of data"),
+        ("peaks_not_loops.bed", "two anchors.*peak file"),
+    ],
+)
+def test_bad_files_name_the_cause(name, cause):
+    with pytest.raises(api.InputError, match=f"{name}.*{cause}"):
+        read_loop_file(FILES / "bad" / name)
+
+
+def test_filters():
+    mango = FILES / "loops/mango.interactions.fdr.mango"
+    assert api.read_loops(mango, "hg19", min_count=9)["strength"].tolist() == [12, 31, 9]
+    assert [len(api.read_loops(mango, "hg19", max_fdr=fdr)) for fdr in (0.01, 0.0001)] == [5, 0]
+
+
+def test_every_real_loop_file_is_accounted_for(real):
+    paths = sorted((real / "loops").glob("*/*"))
+    assert len(paths) >= 11
+    for path in paths:
+        loops, report = read_loop_file(path, "hg38" if "hg38" in path.name else "hg19")
+        raw = pd.read_csv(path, sep="\t", header=None, usecols=range(6), dtype=str)
+        raw = raw[raw[1].str.isdecimal()]
+        assert report.kept + sum(report.dropped.values()) == len(raw)
+        cis = raw[raw[0] == raw[3]]
+        pairs = {
+            (f"chr{c.removeprefix('chr')}", *np.ravel(sorted([(int(a), int(b)), (int(d), int(e))])))
+            for c, a, b, _, d, e in cis.to_numpy()
+        }
+        assert set(map(tuple, loops[ANCHORS].to_numpy())) == pairs, path.name

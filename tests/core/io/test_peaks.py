@@ -1,0 +1,49 @@
+import numpy as np
+import pandas as pd
+import pytest
+from planted import FILES
+from sample_files import NARROW, saved
+
+from loopscope.core import api
+from loopscope.core.io.peaks import read_peaks, read_regions
+
+
+@pytest.mark.parametrize(
+    ("text", "layout", "values", "summits"),
+    [
+        (NARROW, "narrowPeak", [7.5, 3], [1050, 2200]),
+        (NARROW.replace("\t", ";").replace("7.5", "7,5"), "narrowPeak", [7.5, 3], [1050, 2200]),
+        ("chr1\t1000\t1400\t.\t900\t.\t7.5\t-1\t-1\n", "broadPeak", [7.5], [1200]),
+        ("track type=bedGraph\nchr1\t1000\t1400\t-2.5\n", "bedGraph", [-2.5], [1200]),
+        ("chr1\t1000\t1400\n", "BED", [1], [1200]),
+        ("chr1\t1000\t1400\tx\t80\t+\t1000\t1400\t0,0,0\n", "BED", [80], [1200]),
+        (
+            "chr\tstart\tend\tlength\tabs_summit\tpileup\tfold_enrichment\nchr1\t1001\t1400\t400\t1051\t9\t7.5\n",
+            "peaks with a header",
+            [7.5],
+            [1050],
+        ),
+    ],
+)
+def test_peak_layouts(tmp_path, hg19, text, layout, values, summits):
+    peaks, report = read_peaks(saved(tmp_path, text), hg19)
+    assert (report.layout, peaks["value"].tolist(), peaks["summit"].tolist()) == (layout, values, summits)
+    assert peaks.iloc[0, :3].tolist() == ["chr1", 1000, 1400]
+
+
+def test_ambiguous_or_misplaced_peak_files(tmp_path, hg19):
+    with pytest.raises(api.InputError, match="decimal comma or a thousands"):
+        read_peaks(saved(tmp_path, NARROW.replace("7.5", "7,500")), hg19)
+    with pytest.raises(api.InputError, match="loop file"):
+        read_peaks(FILES / "expected.bedpe", hg19)
+    with pytest.raises(api.InputError, match=r"does not fit assembly hg19.*past a chromosome's end"):
+        read_peaks(saved(tmp_path, "chr21\t50000000\t50000100\n"), hg19)
+
+
+def test_every_real_peak_file_and_the_blacklist(real, hg19):
+    for path in [*(real / "peaks").rglob("*.gz"), *(real / "signal").glob("*.bedGraph.gz")]:
+        raw = pd.read_csv(path, sep="\t", header=None)
+        peaks, report = read_peaks(path, hg19)
+        assert report.layout == path.suffixes[-2][1:]
+        np.testing.assert_allclose(peaks["value"], raw[raw[0].isin(hg19.sizes)][min(6, raw.shape[1] - 1)])
+    assert read_regions(real / "annotation/hg19-blacklist.v2.bed.gz", hg19)[1].kept == 834
