@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pybigtools
+import pyBigWig
 import requests
 from chrome import chromium, open_pages, redraw, serving
 from harness import WORK, Rows, loopscope, real_study, run, timed
@@ -44,15 +44,10 @@ def _py_genome_tracks(study: api.Study, region: str) -> float:
     sections += [f"[loops]\nfile = {study.locate(study.line('GM12878').loops[0].file)}\nfile_type = links"]
     for name in study.tracks("GM12878"):
         steps: Any = next(study.track("GM12878", name).open(study).chunks(chrom, np.zeros(1), np.zeros(1)))
-        runs = zip(
-            steps.breaks[:-1].astype(int).tolist(),
-            steps.breaks[1:].astype(int).tolist(),
-            steps.levels.tolist(),
-            strict=True,
-        )
-        pybigtools.open(str(folder / f"{name}.bw"), "w").write(
-            {chrom: study.assembly.sizes[chrom]}, ((chrom, *each) for each in runs)
-        )
+        breaks, levels = steps.breaks.astype(int).tolist(), steps.levels.tolist()
+        with pyBigWig.open(str((folder / f"{name}.bw").absolute()), "w") as file:
+            file.addHeader([(chrom, study.assembly.sizes[chrom])])
+            file.addEntries([chrom] * len(levels), breaks[:-1], ends=breaks[1:], values=levels)
         sections.append(f"[{name}]\nfile = {folder}/{name}.bw\ntitle = {name}\nheight = 1\nsummary_method = max")
     (folder / "tracks.ini").write_text("\n".join(sections))
     command = ("pyGenomeTracks", "--tracks", folder / "tracks.ini", "--region", region, "-o", folder / "view.png")

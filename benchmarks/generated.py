@@ -1,5 +1,6 @@
 """Large simulated inputs. Each is written once and then reused."""
 
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -22,13 +23,29 @@ def bigwig_file(chromosomes: int = len(SIZES), seed: int = 0) -> Path:
     """Noise in runs of about 45 bp over the last chromosomes of the genome, as dense as ChIP-seq coverage."""
     path, rng = WORK / f"noise-{chromosomes}-{seed}.bigWig", np.random.default_rng(seed)
     if not path.exists():
-        with pyBigWig.open(str(path), "w") as file:
+        with pyBigWig.open(str(path.absolute()), "w") as file:
             file.addHeader(list(SIZES.items()), maxZooms=4)
             for chrom, size in list(SIZES.items())[-chromosomes:]:
                 breaks = np.cumsum(rng.integers(10, 80, size // 46))
                 values = rng.poisson(2, len(breaks) - 1) * 0.37
                 file.addEntries(np.full(len(values), chrom), breaks[:-1], ends=breaks[1:], values=values)
     return path
+
+
+def bigwig_study(tracks: int) -> Path:
+    """A study whose tracks are all links to one whole-genome bigWig, each opened and read for itself."""
+    folder = WORK / f"bigwigs-{tracks}"
+    folder.mkdir(exist_ok=True)
+    text = 'name = "Generated"\nsimulated = true\nassembly = "hg19"\n'
+    text += '[cell_lines.Noise]\nloops = "loops.bedpe"\n[cell_lines.Noise.tracks]\n'
+    shutil.copy(loop_file(12_000), folder / "loops.bedpe")
+    for number in range(1, tracks + 1):
+        link = folder / f"noise{number}.bigWig"
+        if not link.exists():
+            link.hardlink_to(bigwig_file())
+        text += f'Noise{number} = "{link.name}"\n'
+    (folder / "study.toml").write_text(text)
+    return folder
 
 
 def bam_file(reads: int) -> Path:

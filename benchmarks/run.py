@@ -12,6 +12,7 @@ BENCHMARKS = {
     "xgboost": "training",
     "paper": "training",
     "bigwig": "reading",
+    "pan": "reading",
     "bam": "reading",
     "loops": "reading",
     "predict": "predicting",

@@ -1,75 +1,165 @@
-"""bigWig tracks. figwig reads exact values quickest; pybigtools reads the zoom levels for wide views."""
+"""bigWig tracks. pyBigWig reads views and single windows; figwig makes the long passes, which it reads far quicker."""
 
-import importlib.util
+import os
+import tempfile
+import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, cached_property
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 
-import figwig
 import numpy as np
+import pyBigWig
 
 from ..errors import InputError
 from ..genome.arrays import Array, merged
 from ..genome.assembly import Assembly
 from .base import ChunkedTrack
-from .steps import Steps, larger
+from .steps import Steps, furthest_from_zero
 
-_CHUNK_BASES = 2**22
-_EXACT_VIEW = 500_000
-_HAS_ZOOM_READER = importlib.util.find_spec("pybigtools") is not None
+_SIGNATURE = (0x888FFC26).to_bytes(4, "little")  # a whole bigWig starts and ends with it
+_CHUNK_BASES = 2**22  # read at a time, which bounds the memory of a pass
 _SKIPPED_GAP = 200_000  # a shorter gap between windows costs less to read than to skip
+_LONG_PASS_BASES = 4_000_000  # to read less, such as one loop's window, does not repay loading figwig and numba
+_EXACT_VIEW_BASES = 10_000_000  # up to here, reading each base is no slower than asking the zoom levels for each pixel
+
+_importing = threading.Lock()
+
+
+@cache
+def _private_folder() -> tempfile.TemporaryDirectory[str]:
+    """New, closed to other users, and removed when the process ends."""
+    return tempfile.TemporaryDirectory(prefix="loopscope-numba-")
+
+
+def _import_figwig() -> ModuleType:
+    """figwig cannot be imported unless numba has a folder in which to keep compiled code."""
+    with _importing:
+        try:
+            import figwig
+        except RuntimeError:
+            import numba
+
+            # numba runs what it finds there, so a folder with a name that others could guess will not do.
+            numba.config.CACHE_DIR = _private_folder().name  # type: ignore[attr-defined]
+            import figwig
+    return figwig
+
+
+def _exact_extremes(file: Any, name: str, edges: Array) -> Array:
+    """Of the bases that each pixel touches. NaN where none has a value."""
+    firsts, lasts = np.floor(edges[:-1]).astype(int), np.ceil(edges[1:]).astype(int) - 1
+    start = int(firsts[0])
+    values = file.values(name, start, int(lasts[-1]) + 1, numpy=True)
+    last_values = values[lasts - start]  # a base that two pixels share counts in both
+    high = np.fmax(np.fmax.reduceat(values, firsts - start), last_values)
+    low = np.fmin(np.fmin.reduceat(values, firsts - start), last_values)
+    return furthest_from_zero(low, high)
+
+
+def _zoomed_extremes(file: Any, name: str, edges: Array) -> Array:
+    """From the zoom levels, which may widen a peak by half a pixel, or from the values if the file has none."""
+    start, end, pixels = int(edges[0]), int(np.ceil(edges[-1])), len(edges) - 1
+
+    def summary(kind: str, bins: int) -> Array:
+        return np.array(file.stats(name, start, end, type=kind, nBins=bins), dtype=float)
+
+    high = summary("max", pixels)
+    # One look at the whole view spares most tracks a second pass. The header cannot tell: it rounds -0.5 to 0.
+    if summary("min", 1)[0] >= 0:
+        return high
+    return furthest_from_zero(summary("min", pixels), high)
+
+
+def _extremes(file: Any, name: str, edges: Array) -> Array:
+    """For evenly spaced edges that all lie on the chromosome."""
+    if edges[-1] - edges[0] <= _EXACT_VIEW_BASES:
+        return _exact_extremes(file, name, edges)
+    return _zoomed_extremes(file, name, edges)
 
 
 class BigWigTrack(ChunkedTrack):
+    """A local bigWig. `spellings` maps the assembly's chromosome names to the file's. Threads may share it."""
+
     def __init__(self, path: Path, assembly: Assembly) -> None:
-        self._path = path
-        try:
-            self._reader = figwig.BigWigReader(path)
-            with path.open("rb") as raw:
-                # A whole bigWig ends with the signature that it starts with.
-                signature = raw.read(4)
-                raw.seek(-4, 2)
-                if raw.read() != signature:
-                    raise ValueError("its end is missing")
-        except (ValueError, OSError) as error:
-            raise self._damaged(error) from error
-        self._lengths = self._reader.chrom_sizes
+        self._path = path.absolute()  # pyBigWig fetches a name that starts like a URL; this one starts with a slash
+        with self._opened() as file:
+            self._lengths: dict[str, int] = file.chroms()
         self.spellings = assembly.spellings_in(path, self._lengths)
 
     def _damaged(self, cause: object) -> InputError:
         return InputError(f"{self._path.name} is a truncated or damaged bigWig ({cause}). Download it again.")
 
+    def _require_whole(self) -> None:
+        with self._path.open("rb") as raw:
+            if raw.read(len(_SIGNATURE)) != _SIGNATURE:
+                raise self._damaged("it does not start like one")
+            raw.seek(-len(_SIGNATURE), os.SEEK_END)
+            if raw.read() != _SIGNATURE:
+                raise self._damaged("its end is missing")
+
+    def _require_finite(self, values: Array, name: str) -> None:
+        if np.isinf(values).any():
+            raise InputError(f"{self._path.name} holds infinite values on {name}. Replace them.")
+
+    @contextmanager
+    def _opened(self) -> Iterator[Any]:
+        """A pyBigWig handle has one position in the file, so each read opens its own."""
+        try:
+            self._require_whole()
+            with pyBigWig.open(str(self._path)) as file:
+                yield file
+        except OSError as error:
+            raise InputError(f"Cannot read {self._path}: {error.strerror}.") from error
+        except RuntimeError as error:
+            raise self._damaged(error) from error
+
+    @cached_property
+    def _pass_reader(self) -> Any:
+        return _import_figwig().BigWigReader(self._path)
+
+    def _values(self, name: str, start: int, end: int, long_pass: bool) -> Array:
+        """One value a base, 0 where the file has none."""
+        if not long_pass:
+            with self._opened() as file:
+                values = file.values(name, start, end, numpy=True)
+            return np.where(np.isnan(values), np.float32(0), values)
+        try:
+            return np.asarray(self._pass_reader.read(name, [start], end - start, n_jobs=1)[0])
+        except (ValueError, OSError) as error:
+            raise self._damaged(error) from error
+
     def chunks(self, chrom: str, starts: Array, ends: Array) -> Iterator[Steps]:
-        if (name := self.spellings.get(chrom)) is None:
+        """The stretches that these intervals touch, as runs of equal values."""
+        if chrom not in self.spellings:
             return
-        buffer = np.empty((1, _CHUNK_BASES), dtype=np.float32)
+        name = self.spellings[chrom]
         starts, ends = merged(np.maximum(starts, 0), np.minimum(ends, self._lengths[name]), _SKIPPED_GAP)
+        long_pass = bool((ends - starts).sum() > _LONG_PASS_BASES)
         for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
             for first in range(start, end, _CHUNK_BASES):
-                width = min(_CHUNK_BASES, end - first)
-                try:
-                    values = self._reader.read(name, [first], width, out=buffer[:, :width], n_jobs=1)[0]
-                except ValueError as error:
-                    raise self._damaged(error) from error
-                breaks = np.concatenate([[0], np.flatnonzero(values[1:] != values[:-1]) + 1, [width]])
+                values = self._values(name, first, min(first + _CHUNK_BASES, end), long_pass)
+                breaks = np.concatenate([[0], np.flatnonzero(values[1:] != values[:-1]) + 1, [len(values)]])
                 levels = values[breaks[:-1]]
-                if np.isinf(levels).any():
-                    raise InputError(f"{self._path.name} holds infinite values on {name}. Replace them.")
+                self._require_finite(levels, name)
                 yield Steps(breaks + first, levels)
 
     def outline(self, chrom: str, edges: Array) -> Array:
-        if (name := self.spellings.get(chrom)) is None:
-            return np.zeros(len(edges) - 1)
-        if edges[-1] - edges[0] <= _EXACT_VIEW or not _HAS_ZOOM_READER:
-            chunks = self.chunks(chrom, edges[:1].astype(int), edges[-1:].astype(int))
-            parts = np.array([np.zeros(len(edges) - 1), *(chunk.extremes(edges) for chunk in chunks)])
-            return larger(parts.min(axis=0), parts.max(axis=0))
-        import pybigtools
-
-        with pybigtools.open(str(self._path)) as file:
-            high, low = (
-                np.nan_to_num(
-                    file.values(name, int(edges[0]), int(edges[-1]), bins=len(edges) - 1, summary=summary, fillna=0)
-                )
-                for summary in ("max", "min")
-            )
-        return larger(low, high)
+        """The value furthest from 0 in each pixel; 0 in gaps and off the chromosome."""
+        heights = np.zeros(len(edges) - 1)
+        if chrom not in self.spellings:
+            return heights
+        name = self.spellings[chrom]
+        # pyBigWig refuses an overhang and zooms only to pixels of one width, so those cut by an end are read apart.
+        clipped = np.clip(edges, 0, self._lengths[name])
+        on_chromosome = (edges[:-1] >= 0) & (edges[1:] <= self._lengths[name])
+        whole, cut = np.flatnonzero(on_chromosome), np.flatnonzero(~on_chromosome & (np.diff(clipped) > 0))
+        with self._opened() as file:
+            if len(whole):
+                heights[whole] = _extremes(file, name, edges[whole[0] : whole[-1] + 2])
+            for pixel in cut:
+                heights[pixel] = _extremes(file, name, clipped[pixel : pixel + 2])[0]
+        self._require_finite(heights, name)
+        return np.nan_to_num(heights)

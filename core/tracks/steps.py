@@ -11,7 +11,7 @@ from ..genome.assembly import Assembly
 from .base import Chunk, ChunkedTrack
 
 
-def larger(low: Array, high: Array) -> Array:
+def furthest_from_zero(low: Array, high: Array) -> Array:
     """Of a minimum and a maximum, the one further from 0."""
     return np.asarray(np.where(-low > high, low, high))
 
@@ -36,19 +36,23 @@ class Steps:
         return cls(breaks, levels[:-1])
 
     def totals(self, edges: Array) -> Array:
+        """The signal summed between each two edges, along the last axis."""
         return np.diff(np.interp(edges, self.breaks, self._cumulative))
 
     def extremes(self, edges: Array) -> Array:
+        """The level furthest from 0 between each two edges."""
         first = np.searchsorted(self.breaks, edges, "right")
         last = np.searchsorted(self.breaks, edges[1:], "left")
         levels = np.concatenate([[0], self.levels, [0]])[first[0] : first[-1] + 1]
         first, last = first - first[0], last - first[0]
         high = np.maximum(np.maximum.reduceat(levels, first)[:-1], levels[last])
         low = np.minimum(np.minimum.reduceat(levels, first)[:-1], levels[last])
-        return larger(low, high)
+        return furthest_from_zero(low, high)
 
 
 class IntervalTrack(ChunkedTrack):
+    """Peaks or a bedGraph in memory, from the columns chrom, start, end and value."""
+
     def __init__(self, peaks: pd.DataFrame, assembly: Assembly) -> None:
         self._sizes = assembly.sizes
         self._columns = [peaks[name].to_numpy() for name in ("start", "end", "value")]
@@ -62,8 +66,12 @@ class IntervalTrack(ChunkedTrack):
         return self._steps.get(chrom)
 
     def chunks(self, chrom: str, starts: Array, ends: Array) -> Iterator[Chunk]:
-        if steps := self._on(chrom):
+        """The whole chromosome as one chunk."""
+        steps = self._on(chrom)
+        if steps is not None:
             yield steps
 
     def outline(self, chrom: str, edges: Array) -> Array:
-        return steps.extremes(edges) if (steps := self._on(chrom)) else np.zeros(len(edges) - 1)
+        """The level furthest from 0 in each pixel."""
+        steps = self._on(chrom)
+        return np.zeros(len(edges) - 1) if steps is None else steps.extremes(edges)

@@ -51,29 +51,35 @@ def _registered(folder: Path, study_text: str) -> list[Download]:
         ]
 
 
+def _get_files(downloads: list[Download], source: Path | None, report: Reporter) -> None:
+    absent = [download for download in downloads if not download.path.is_file()]
+    if source:
+        copy_from(source, absent)
+    else:
+        fetch(absent, report)
+    for download in downloads:
+        bed = download.path.with_suffix(".bed")
+        if download.path.suffix == ".rda" and not bed.exists():
+            motifs_to_bed(download.path, bed)
+
+
 def write_example(name: str, folder: Path, source: Path | None = None, report: Reporter = quiet) -> Path:
     """The study file is written last, so that it never names files that failed to arrive."""
     if name not in EXAMPLES:
         raise InputError(f"Unknown example {name!r}. Choose from {', '.join(EXAMPLES)}.")
     path = folder / STUDY_FILE
-    text = None if name == "simulated" else (_FOLDER / f"{name}.toml").read_text("utf-8")
-    if path.exists() and not (read_text(path) == text if text else read_study(path).simulated):
-        raise InputError(f"{path} holds another study, or one with your edits. Choose another folder.")
-    if text is None:
+    occupied = InputError(f"{path} holds another study, or one with your edits. Choose another folder.")
+    if name == "simulated":
         from .simulated import write_simulated
 
-        if path.exists():
-            return path
-        text = write_simulated(folder)
-    else:
-        downloads = _registered(folder, text)
-        absent = [download for download in downloads if not download.path.is_file()]
-        if source:
-            copy_from(source, absent)
-        else:
-            fetch(absent, report)
-        for rda in (download.path for download in downloads if download.path.suffix == ".rda"):
-            if not rda.with_suffix(".bed").exists():
-                motifs_to_bed(rda, rda.with_suffix(".bed"))
+        if not path.exists():
+            write_text(path, write_simulated(folder))
+        elif not read_study(path).simulated:
+            raise occupied
+        return path
+    text = (_FOLDER / f"{name}.toml").read_text("utf-8")
+    if path.exists() and read_text(path) != text:
+        raise occupied
+    _get_files(_registered(folder, text), source, report)
     write_text(path, text)
     return path

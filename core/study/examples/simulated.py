@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-import figwig
 import numpy as np
 import pandas as pd
+import pyBigWig
 
 from ...genome.arrays import Array, expand_ranges
 from ...io.files import replacing, write_text
@@ -16,14 +16,27 @@ FACTORS = ("ATF3", "CEBPB", "JUND", "MAX", "REST", "SIN3A", "SP1", "SRF", "YY1")
 PROMOTER_MARKS = ("H3K4me2", "H3K4me3", "H3K9ac", "POLR2A", "POLR2AphosphoS5")
 BODY_MARKS = ("H3K36me3", "H4K20me1", "RNA-seq")
 _SITES, _GENES = 2600, 1500
+_MARGIN = 100_000  # left empty at each end of a chromosome
+_ZOOM_LEVELS = 3
+
+# The extrusion rule. Its numbers are made up, to give loops about as many and as predictable as real ones.
+_SHORTEST_LOOP, _LONGEST_LOOP = 10_000, 1_000_000
+_LOOP_RATE = 3  # scales every pair's chance
+_BLOCKING = 0.3  # how well a site between the anchors stops cohesin, next to an anchor
+_OUTWARD_MOTIF = 0.1  # what is left of the chance when an anchor's motif points away from the loop
+_WITH_FACTOR, _WITHOUT_FACTOR = 3, 0.4  # the planted factor's effect at its anchor
+_STRAY_CHANCE, _HIGHEST_CHANCE = 0.002, 0.95
+_BOUND_SHARE = 0.3  # of the sites, for each factor
+_ENHANCER_SHARE = 0.4  # of the sites
+_ACTIVE_SHARE = 0.7  # of the genes
 
 
 def _scatter(rng: np.random.Generator, count: int, grid: int = 1) -> pd.DataFrame:
     """Random places at least `grid` apart, in genome order."""
     frames = []
     for chrom, size in SIZES.items():
-        slots = rng.choice((size - 200_000) // (2 * grid), count * size // sum(SIZES.values()), replace=False)
-        at = 100_000 + np.sort(slots) * 2 * grid + rng.integers(0, grid, len(slots))
+        slots = rng.choice((size - 2 * _MARGIN) // (2 * grid), count * size // sum(SIZES.values()), replace=False)
+        at = _MARGIN + np.sort(slots) * 2 * grid + rng.integers(0, grid, len(slots))
         frames.append(pd.DataFrame({"chrom": chrom, "at": at}))
     return pd.concat(frames, ignore_index=True)
 
@@ -34,12 +47,12 @@ def _peaks(places: pd.DataFrame, heights: Array, reach: int) -> pd.DataFrame:
         pd.DataFrame(
             {
                 "chrom": places["chrom"],
-                "start": places["at"] - r,
-                "end": places["at"] + r,
+                "start": places["at"] - radius,
+                "end": places["at"] + radius,
                 "value": heights / 3,
             }
         )
-        for r in (reach // 3, reach, 2 * reach)
+        for radius in (reach // 3, reach, 2 * reach)
     ]
     return pd.concat(boxes).query("value > 0")
 
@@ -47,14 +60,16 @@ def _peaks(places: pd.DataFrame, heights: Array, reach: int) -> pd.DataFrame:
 def _extrude(rng: np.random.Generator, sites: pd.DataFrame, planted: str) -> pd.DataFrame:
     """Cohesin stops at a bound site that points inward; each site between may stop it sooner."""
     axis = pd.factorize(sites["chrom"])[0] * 10**9 + sites["at"].to_numpy()
-    left, right = expand_ranges(np.searchsorted(axis, axis + 10_000), np.searchsorted(axis, axis + 1_000_000))
+    left, right = expand_ranges(
+        np.searchsorted(axis, axis + _SHORTEST_LOOP), np.searchsorted(axis, axis + _LONGEST_LOOP)
+    )
     holding = (sites["strength"] / (sites["strength"] + 1)).to_numpy()
-    passing = np.r_[0, np.cumsum(np.log1p(-0.3 * holding))]
+    passing = np.r_[0, np.cumsum(np.log1p(-_BLOCKING * holding))]
     forward = (sites["strand"] == "+").to_numpy()
-    chance = 3 * holding[left] * holding[right] * np.exp(passing[right] - passing[left + 1])
-    chance *= np.where(forward[left], 1, 0.1) * np.where(forward[right], 0.1, 1)
-    chance *= np.where(sites["bound"].to_numpy()[left if planted == "left" else right], 3, 0.4)
-    made = rng.random(len(chance)) < 0.002 + np.minimum(chance, 0.95)
+    chance = _LOOP_RATE * holding[left] * holding[right] * np.exp(passing[right] - passing[left + 1])
+    chance *= np.where(forward[left], 1, _OUTWARD_MOTIF) * np.where(forward[right], _OUTWARD_MOTIF, 1)
+    chance *= np.where(sites["bound"].to_numpy()[left if planted == "left" else right], _WITH_FACTOR, _WITHOUT_FACTOR)
+    made = rng.random(len(chance)) < _STRAY_CHANCE + np.minimum(chance, _HIGHEST_CHANCE)
     return pd.DataFrame({"left": left[made], "right": right[made], "count": 2 + rng.poisson(10 * chance[made])})
 
 
@@ -71,8 +86,8 @@ def _tracks(rng: np.random.Generator, sites: pd.DataFrame, genes: pd.DataFrame, 
 
     tracks = {name: [_peaks(sites, 20 * noisy(sites["strength"]), 120)] for name in ("CTCF", "RAD21")}
     for name in FACTORS:
-        bound = sites["bound"] if name == factor else pd.Series(rng.random(len(sites)) < 0.3)
-        tracks[name] = [_peaks(sites, 10 * noisy(bound), 120), elsewhere(600, 120)]
+        bound = sites["bound"] if name == factor else pd.Series(rng.random(len(sites)) < _BOUND_SHARE)
+        tracks[name] = [_peaks(sites, 10 * noisy(bound.astype(float)), 120), elsewhere(600, 120)]
     tracks |= {name: [_peaks(genes, 4 * noisy(genes["activity"]), 500)] for name in PROMOTER_MARKS}
     tracks |= {name: [bodies(genes["activity"])] for name in BODY_MARKS}
     tracks["H3K4me1"] = [_peaks(sites, 8 * sites["enhancer"].to_numpy(), 400), elsewhere(500, 400)]
@@ -80,7 +95,8 @@ def _tracks(rng: np.random.Generator, sites: pd.DataFrame, genes: pd.DataFrame, 
         _peaks(sites, 5 * noisy(sites["strength"] ** 0.3), 100),
         _peaks(genes, 3 * noisy(genes["activity"]), 200),
     ]
-    tracks["H3K27me3"] = [bodies(2.0 * (genes["activity"] == 0)), elsewhere(100, 9000)]
+    silenced = pd.Series(np.where(genes["activity"] == 0, 2.0, 0))
+    tracks["H3K27me3"] = [bodies(silenced), elsewhere(100, 9000)]
     tracks["H3K9me3"] = [elsewhere(200, 15_000)]
     background = {name: elsewhere(400, 300).eval("value = value / 8") for name in tracks}
     return {name: pd.concat([*parts, background[name]]) for name, parts in tracks.items()}
@@ -88,11 +104,13 @@ def _tracks(rng: np.random.Generator, sites: pd.DataFrame, genes: pd.DataFrame, 
 
 def _write_bigwig(path: Path, boxes: pd.DataFrame) -> None:
     by_chrom = boxes.groupby("chrom")
-    with figwig.BigWigWriter(path, SIZES, zooms=3, n_jobs=1) as file:
+    with pyBigWig.open(str(path.absolute()), "w") as file:  # absolute, so that it is never taken for a URL
+        file.addHeader(list(SIZES.items()), maxZooms=_ZOOM_LEVELS)
         for chrom in SIZES:
             steps = Steps.summing(*(by_chrom.get_group(chrom)[name].to_numpy() for name in ("start", "end", "value")))
-            breaks = steps.breaks.astype(int)
-            file.write(chrom, breaks[:-1], steps.levels, ends=breaks[1:])
+            breaks, covered = steps.breaks.astype(int), steps.levels != 0
+            starts, ends, levels = (column[covered].tolist() for column in (breaks[:-1], breaks[1:], steps.levels))
+            file.addEntries([chrom] * len(levels), starts, ends=ends, values=levels)
 
 
 def _write_table(path: Path, header: bool = False, **columns: object) -> None:
@@ -107,16 +125,17 @@ def _cell_line(
     factor, side = PLANTED[cell]
     sites = sites.assign(
         strength=sites["strength"] * rng.lognormal(0, 0.4, len(sites)),
-        bound=rng.random(len(sites)) < 0.3,
-        enhancer=(rng.random(len(sites)) < 0.4) * rng.uniform(0.5, 2, len(sites)),
+        bound=rng.random(len(sites)) < _BOUND_SHARE,
+        enhancer=np.where(rng.random(len(sites)) < _ENHANCER_SHARE, rng.uniform(0.5, 2, len(sites)), 0),
     )
-    genes = genes.assign(activity=(rng.random(len(genes)) < 0.7) * rng.lognormal(0.5, 0.7, len(genes)))
+    active = rng.random(len(genes)) < _ACTIVE_SHARE
+    genes = genes.assign(activity=np.where(active, rng.lognormal(0.5, 0.7, len(genes)), 0))
     loops = _extrude(rng, sites, side)
     anchors: dict[str, object] = {}
     for end in ("left", "right"):
-        own = sites.iloc[loops[end]].reset_index()
-        start, stop = (own["at"] + sign * rng.integers(100, 900, len(own)) for sign in (-1, 1))
-        anchors |= {f"{end}_chrom": own["chrom"], f"{end}_start": start, f"{end}_end": stop}
+        anchor = sites.iloc[loops[end]].reset_index()
+        start, stop = (anchor["at"] + sign * rng.integers(100, 900, len(anchor)) for sign in (-1, 1))
+        anchors |= {f"{end}_chrom": anchor["chrom"], f"{end}_start": start, f"{end}_end": stop}
     _write_table(folder / cell / "loops.simulated.bedpe", False, **anchors, name="simulated", count=loops["count"])
     _write_table(
         folder / cell / "RAD21.simulated.narrowPeak",
@@ -146,7 +165,7 @@ def _genes(rng: np.random.Generator, sites: pd.DataFrame) -> pd.DataFrame:
         ["chrom", "at"], ignore_index=True
     )
     length, forward = rng.integers(3000, 30_000, len(genes)), rng.random(len(genes)) < 0.5
-    start = genes["at"] - length * ~forward
+    start = np.where(forward, genes["at"], genes["at"] - length)
     names = [f"SIM{number + 1}" for number in range(len(genes))]
     return genes.assign(start=start, end=start + length, name=names, strand=np.where(forward, "+", "-"))
 
