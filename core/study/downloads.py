@@ -1,17 +1,21 @@
 """Downloads that state their size first, resume, and are kept only if their checksum is right."""
 
+import functools
 import hashlib
 import logging
 import os
-import re
 import shutil
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 import requests
+from requests.adapters import HTTPAdapter
+from urllib3 import BaseHTTPResponse, Retry
 
 from ..engine.progress import Reporter, quiet
 from ..errors import InputError
@@ -20,8 +24,13 @@ from .sources import DOWNLOADS, download_name, is_accession, is_remote, locate
 
 PORTAL_VARIABLE = "LOOPSCOPE_ENCODE_PORTAL"
 _PAUSE = 0.125  # the ENCODE portal allows ten requests a second
-_ATTEMPTS = 4
+_ATTEMPTS = 4  # at one request, and at one transfer
+_BACKOFF = 0.5  # seconds, doubled with each failure
+_LONGEST_WAIT = 60  # seconds, whatever a server's Retry-After asks for
 _TIMEOUT = 60
+_BLOCK_BYTES = 2**16
+_PASSING_FAULTS = (408, 429, 500, 502, 503, 504)
+_EXPIRED_LINK = (400, 403)  # what cloud stores answer to an old signature
 _AS_STORED = {"Accept-Encoding": "identity"}
 
 log = logging.getLogger("loopscope")
@@ -29,22 +38,48 @@ log = logging.getLogger("loopscope")
 
 @dataclass(frozen=True)
 class Download:
+    """A remote file and where it is kept. `size` is in bytes."""
+
     url: str
     path: Path
     checksum: str | None = None  # "sha256:…" or "md5:…"
     size: int | None = None
 
 
-def _request(method: str, url: str, **headers: str) -> requests.Response:
-    time.sleep(_PAUSE)
-    return requests.request(method, url, headers=_AS_STORED | headers, stream=True, timeout=_TIMEOUT)
+class _PacedRetry(Retry):
+    """urllib3 repeats a request at once the first time, which would break the portal's limit."""
+
+    def sleep(self, response: BaseHTTPResponse | None = None) -> None:
+        time.sleep(_PAUSE)
+        super().sleep(response)
+
+
+class _Interrupted(requests.RequestException):
+    """A transfer that a fresh start from the first URL may finish."""
+
+
+@contextmanager
+def _request(method: str, url: str, **headers: str) -> Iterator[requests.Response]:
+    retry = _PacedRetry(
+        total=_ATTEMPTS - 1,
+        status_forcelist=_PASSING_FAULTS,
+        backoff_factor=_BACKOFF,
+        retry_after_max=_LONGEST_WAIT,
+        raise_on_status=False,
+    )
+    with requests.Session() as session:
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=retry))
+        time.sleep(_PAUSE)
+        with session.request(method, url, headers=_AS_STORED | headers, stream=True, timeout=_TIMEOUT) as answer:
+            yield answer
 
 
 def _look_up(accession: str, folder: Path) -> Download:
     portal = os.environ.get(PORTAL_VARIABLE, "https://www.encodeproject.org")
     try:
         with _request("GET", f"{portal}/files/{accession}/?format=json", Accept="application/json") as answer:
-            if answer.status_code == 404:
+            if answer.status_code == HTTPStatus.NOT_FOUND:
                 raise InputError(f"The ENCODE portal has no file {accession}.")
             answer.raise_for_status()
             record = answer.json()
@@ -60,8 +95,9 @@ def _look_up(accession: str, folder: Path) -> Download:
 def wanted(sources: Iterable[str], folder: Path, checksums: Mapping[str, str]) -> list[Download]:
     """The downloads for those of a study's sources that are remote and not here yet."""
     found = []
-    for source in sources:
-        if is_remote(source) and not (path := locate(source, folder)).is_file():
+    for source in filter(is_remote, sources):
+        path = locate(source, folder)
+        if not path.is_file():
             download = _look_up(source, folder) if is_accession(source) else Download(source, path)
             found.append(replace(download, checksum=checksums.get(source, download.checksum)))
     return found
@@ -79,17 +115,24 @@ def _size(download: Download) -> int | None:
 
 
 def _continue(download: Download, partial: Path, report: Callable[[int], None]) -> None:
-    """Appends the rest to the partial file. Signed links expire, so each attempt starts from the first URL."""
+    """Appends the rest to the partial file."""
     held = partial.stat().st_size if partial.exists() and download.checksum else 0  # unchecked parts may not fit
-    with _request("GET", download.url, **({"Range": f"bytes={held}-"} if held else {})) as answer:
-        if answer.status_code == 416:
+    headers = {"Range": f"bytes={held}-"} if held else {}
+    with _request("GET", download.url, **headers) as answer:
+        if answer.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:  # nothing is left to get
             return
+        if answer.history and answer.status_code in _EXPIRED_LINK:
+            raise _Interrupted(f"the link that it leads to answers {answer.status_code} {answer.reason}")
         answer.raise_for_status()
-        resumed = answer.status_code == 206 and re.match(rf"bytes {held}-", answer.headers.get("Content-Range", ""))
+        is_part = answer.status_code == HTTPStatus.PARTIAL_CONTENT
+        resumed = is_part and answer.headers.get("Content-Range", "").startswith(f"bytes {held}-")
         with partial.open("ab" if resumed else "wb") as out:
-            for block in answer.iter_content(2**16):
-                out.write(block)
-                report(out.tell())
+            try:
+                for block in answer.iter_content(_BLOCK_BYTES):
+                    out.write(block)
+                    report(out.tell())
+            except requests.RequestException as error:
+                raise _Interrupted(error) from error
 
 
 def _has_checksum(path: Path, checksum: str) -> bool:
@@ -98,22 +141,21 @@ def _has_checksum(path: Path, checksum: str) -> bool:
         return hashlib.file_digest(raw, algorithm).hexdigest() == digest
 
 
-def _retrying(download: Download, partial: Path, report: Callable[[int], None]) -> None:
-    for attempt in range(_ATTEMPTS):
+def _transfer(download: Download, partial: Path, report: Callable[[int], None]) -> None:
+    """urllib3 repeats failed requests, but neither resumes a body that broke off nor renews a signed link."""
+    for attempt in range(1, _ATTEMPTS + 1):
         try:
             return _continue(download, partial, report)
         except requests.RequestException as error:
-            status = error.response.status_code if error.response is not None else None
-            if status in (401, 404, 410) or attempt == _ATTEMPTS - 1:
+            if attempt == _ATTEMPTS or not isinstance(error, _Interrupted):
                 raise InputError(f"Cannot download {download.url}: {error}. Run again to resume.") from error
-            time.sleep(attempt * (2 if status == 429 else 0.2))
 
 
 def _fetch(download: Download, report: Callable[[int], None]) -> None:
     partial = download.path.with_name(f".{download.path.name}.part")
     try:
         partial.parent.mkdir(parents=True, exist_ok=True)
-        _retrying(download, partial, report)
+        _transfer(download, partial, report)
         if download.checksum and not _has_checksum(partial, download.checksum):
             partial.unlink()
             raise InputError(
@@ -126,17 +168,23 @@ def _fetch(download: Download, report: Callable[[int], None]) -> None:
 
 
 def fetch(downloads: list[Download], report: Reporter = quiet) -> None:
+    """Gets the files in turn, after checking that the disk has room for them all."""
     if not downloads:
         return
     sizes = [download.size or _size(download) or 0 for download in downloads]
     total, folder = sum(sizes), downloads[0].path.parent
     log.info(f"Downloading {len(downloads)} files, {'' if all(sizes) else 'at least '}{total / 1e6:,.1f} MB in all.")
     folder.mkdir(parents=True, exist_ok=True)
-    if total > (free := shutil.disk_usage(folder).free):
+    free = shutil.disk_usage(folder).free
+    if total > free:
         raise InputError(f"The downloads need {total / 1e9:,.1f} GB and {folder} has {free / 1e9:,.1f} GB free.")
+
+    def report_bytes(number: int, held: int) -> None:
+        text = f"Downloading {downloads[number].path.name} ({total / 1e6:,.0f} MB in all)"
+        report(text, (sum(sizes[:number]) + held) / max(total, 1))
+
     for number, download in enumerate(downloads):
-        text, before = f"Downloading {download.path.name} ({total / 1e6:,.0f} MB in all)", sum(sizes[:number])
-        _fetch(download, lambda held: report(text, (before + held) / max(total, 1)))  # noqa: B023
+        _fetch(download, functools.partial(report_bytes, number))
 
 
 def copy_from(folder: Path, downloads: Iterable[Download]) -> None:
@@ -144,8 +192,8 @@ def copy_from(folder: Path, downloads: Iterable[Download]) -> None:
     files = [path for path in sorted(folder.rglob("*")) if path.is_file()]
     for download in downloads:
         alike = sorted(
-            (f for f in files if download.size in (None, f.stat().st_size)),
-            key=lambda f: f.name != download.path.name,
+            (path for path in files if download.size in (None, path.stat().st_size)),
+            key=lambda path: path.name != download.path.name,
         )
         source = next((path for path in alike if download.checksum and _has_checksum(path, download.checksum)), None)
         if source is None:
