@@ -12,25 +12,27 @@ from ..errors import InputError
 from ..genome.assembly import Assembly
 from .report import Report
 
-_CHUNK_READS = 500_000
-_LEFT_OUT = {0x4: "unmapped", 0x100: "secondary", 0x400: "duplicates"}
+_CHUNK_READS = 500_000  # held in memory at a time
+_LEFT_OUT = {0x4: "unmapped", 0x100: "secondary", 0x400: "duplicates"}  # by SAM flag
 _MASK = sum(_LEFT_OUT)
 
 ReadChunk = tuple[str, pd.DataFrame, pd.DataFrame]
 
 
 def _chunks(spans: list[int], gaps: list[int], names: list[str | None], report: Report) -> Iterator[ReadChunk]:
+    """`spans` and `gaps` are flat runs of (reference number, start, end)."""
     reads, skips = (np.array(flat, dtype=np.int64).reshape(-1, 3) for flat in (spans, gaps))
     for reference in np.unique(reads[:, 0]):
-        own = reads[reads[:, 0] == reference]
-        if (name := names[reference]) is None:
-            report.count("on unknown chromosomes", len(own))
+        on_chrom = reads[reads[:, 0] == reference]
+        name = names[reference]
+        if name is None:
+            report.count("on unknown chromosomes", len(on_chrom))
             continue
-        report.kept += len(own)
+        report.kept += len(on_chrom)
         distinct, counts = np.unique(skips[skips[:, 0] == reference, 1:], axis=0, return_counts=True)
         yield (
             name,
-            pd.DataFrame({"start": np.sort(own[:, 1]), "end": np.sort(own[:, 2])}).astype(np.uint32),
+            pd.DataFrame({"start": np.sort(on_chrom[:, 1]), "end": np.sort(on_chrom[:, 2])}).astype(np.uint32),
             pd.DataFrame({"start": distinct[:, 0], "end": distinct[:, 1], "reads": counts}),
         )
 
@@ -46,7 +48,9 @@ def read_alignments(path: Path, assembly: Assembly, report: Report, threads: int
             spans: list[int] = []
             gaps: list[int] = []
             for read in bam.fetch(until_eof=True):
-                if (flag := read.flag) & _MASK or not (blocks := read.get_blocks()):
+                flag = read.flag
+                blocks = [] if flag & _MASK else read.get_blocks()
+                if not blocks:
                     report.count(next((why for bit, why in _LEFT_OUT.items() if flag & bit), "unmapped"), 1)
                     continue
                 reference = read.reference_id

@@ -14,6 +14,7 @@ NAMED = {"hg19": "hg19", "grch37": "hg19", "hg38": "hg38", "grch38": "hg38", "mm
 
 
 def read_assembly(name_or_path: str | Path) -> Assembly:
+    """One of `NAMED`, in any case, or the assembly in a chrom.sizes file."""
     named = NAMED.get(str(name_or_path).lower())
     path = _FOLDER / f"{named}.chrom.sizes" if named else Path(name_or_path)
     if not path.is_file():

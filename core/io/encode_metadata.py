@@ -24,6 +24,7 @@ _COLUMNS = {
     "replicates": ("Biological replicate(s)",),
     "treatment": ("Biosample treatments",),
 }
+_OPTIONAL = ("status", "replicates", "treatment")
 _LOOPS = ("loops", "long range chromatin interactions")
 # From the most wanted to the least: peaks are small, and a study needs them for its sites.
 _TRACKS = (
@@ -41,7 +42,8 @@ def read_metadata(path: Path, assembly: str | None) -> tuple[pd.DataFrame, str, 
     report = table.report
     report.layout = "ENCODE metadata"
     found = {name: table.find(headers) for name, headers in _COLUMNS.items()}
-    if absent := [_COLUMNS[name][0] for name in list(_COLUMNS)[:8] if found[name] is None]:
+    absent = [headers[0] for name, headers in _COLUMNS.items() if found[name] is None and name not in _OPTIONAL]
+    if absent:
         raise InputError(f"{path.name} is not an ENCODE metadata.tsv: it has no column {absent[0]!r}.")
     rows = pd.DataFrame({name: "" if at is None else table.text(at).to_pandas() for name, at in found.items()})
     rows["assembly"] = rows["assembly"].str.lower().map(NAMED)

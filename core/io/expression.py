@@ -11,6 +11,8 @@ from .report import Report
 from .table import Table, matches, plain_name
 from .text import has_number, read_table
 
+_NAME_COLUMNS = 12  # the genes' names are looked for in this many leading columns
+
 
 def _plain_ids(names: pd.Series) -> pd.Series:
     return names.str.upper().str.replace(r"^(ENS[A-Z]*\d+)\.\d+$", r"\1", regex=True)
@@ -22,7 +24,8 @@ def _gene_rows(table: Table, genes: pd.DataFrame) -> pd.Series:
     names = pd.concat([_plain_ids(longest_first[column]) for column in ("id", "name")])
     names = names[(names != "") & ~names.duplicated()]
     lookup = pd.Series(names.index, names.to_numpy())
-    tried = (_plain_ids(table.text(column).to_pandas()).map(lookup) for column in range(min(table.width, 12)))
+    columns = range(min(table.width, _NAME_COLUMNS))
+    tried = (_plain_ids(table.text(column).to_pandas()).map(lookup) for column in columns)
     return max(tried, key=lambda rows: rows.count())
 
 
@@ -40,7 +43,8 @@ def read_expression(
         table.reject(~matches(extra, "^$"), "{} stands under no header. Does a name hold the separator?", extra)
     rows = pd.DataFrame({"gene": _gene_rows(table, genes)})
     for cell, name in columns.items():
-        if (column := table.find([name])) is None:
+        column = table.find([name])
+        if column is None:
             report.notes.append(f"It has no column for {cell}.")
             continue
         if [plain_name(each) for each in table.header].count(plain_name(name)) > 1:
@@ -58,7 +62,8 @@ def read_expression(
             f"{', '.join(table.header) or 'missing'}. Set expression_column for each cell line."
         )
     if class_column:
-        if (column := table.find([class_column])) is None:
+        column = table.find([class_column])
+        if column is None:
             raise InputError(f"expression.class_column: {path.name} has no column {class_column!r}.")
         rows["class"] = table.text(column).to_pandas()
     rows = report.drop(rows, rows["gene"].isna().to_numpy(), "that match no gene")

@@ -30,6 +30,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def write_error(path: Path, error: OSError) -> InputError:
+    """What to tell the user about a write that failed."""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return InputError(
             f"The disk that holds {path.parent} is full. Free some space and run again: finished work is kept."
@@ -38,5 +39,6 @@ def write_error(path: Path, error: OSError) -> InputError:
 
 
 def write_text(path: Path, text: str) -> None:
+    """Replaces the file with this text, as UTF-8."""
     with replacing(path) as out:
         out.write(text.encode())

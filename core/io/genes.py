@@ -15,8 +15,11 @@ from .report import Report
 from .table import Table, matches, on_assembly
 from .text import read_table
 
+_GENE_STRIDE = 2**33  # longer than any chromosome: genes set this far apart have their exons merged in one call
+
 
 def strands(table: Table, column: int) -> list[str]:
+    """The column as +, - or a dot, which R's * also becomes."""
     table.require(column)
     cells = table.text(column)
     table.reject(~matches(cells, r"^[-+.*]$"), "the strand is {}, not +, - or a dot.", cells)
@@ -43,14 +46,14 @@ def _gtf(table: Table) -> pd.DataFrame:
     genes = grouped.agg(start=("start", "min"), end=("end", "max"), name=("name", "max"), type=("type", "max"))
     genes = genes.reset_index()
     exon = matches(table.text(2), "(?i)^exon$")
-    shift = grouped.ngroup().to_numpy()[exon].astype(np.int64) << 33
+    shift = grouped.ngroup().to_numpy()[exon].astype(np.int64) * _GENE_STRIDE
     starts, ends = merged(rows["start"].to_numpy()[exon] + shift, rows["end"].to_numpy()[exon] + shift)
-    cuts = np.searchsorted(starts >> 33, np.arange(1, len(genes)))
+    cuts = np.searchsorted(starts // _GENE_STRIDE, np.arange(1, len(genes)))
     table.report.notes.append(f"{len(rows):,} rows make {len(genes):,} genes.")
     return genes.assign(
         name=genes["name"].where(genes["name"] != "", genes["id"]),
-        exon_starts=pd.Series(np.split(starts % 2**33, cuts), dtype=object),
-        exon_ends=pd.Series(np.split(ends % 2**33, cuts), dtype=object),
+        exon_starts=pd.Series(np.split(starts % _GENE_STRIDE, cuts), dtype=object),
+        exon_ends=pd.Series(np.split(ends % _GENE_STRIDE, cuts), dtype=object),
     )
 
 
@@ -83,6 +86,7 @@ def _bed(table: Table, has_exons: bool) -> pd.DataFrame:
 
 
 def read_genes(path: Path, assembly: Assembly) -> tuple[pd.DataFrame, Report]:
+    """The genes in genome order. The layout is told from the content."""
     table = read_table(path)
     if table.width >= 9 and table.mostly(2, r"^[A-Za-z_]") and table.mostly(3, r"^\d") and not table.mostly(1, r"^\d"):
         table.report.layout, genes = "GTF", _gtf(table)

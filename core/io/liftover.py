@@ -11,14 +11,23 @@ from ..genome.assembly import Assembly
 from .report import Report
 from .text import read_text
 
+# An anchor may grow or shrink by the larger of these; more means that it spans a rearrangement.
+_WIDTH_CHANGE, _WIDTH_CHANGE_BASES = 0.1, 10
+
 
 def _blocks(head: list[str], lines: list[list[str]]) -> list[tuple[str, int, int, str, int, int]]:
-    source, target, step, blocks = int(head[5]), int(head[10]), 1 if head[9] == "+" else -1, []
+    source_chrom, source, source_end = head[2], int(head[5]), int(head[6])
+    target_chrom, target, target_end = head[7], int(head[10]), int(head[11])
+    forward, blocks = head[9] == "+", []
     for cells in lines:
         size, source_gap, target_gap = map(int, [*cells, "0", "0"][:3])
-        blocks.append((head[2], source, size, head[7], target if step == 1 else int(head[8]) - 1 - target, step))
+        if forward:
+            blocks.append((source_chrom, source, size, target_chrom, target, 1))
+        else:  # the minus strand counts from the chromosome's end
+            target_length = int(head[8])
+            blocks.append((source_chrom, source, size, target_chrom, target_length - 1 - target, -1))
         source, target = source + size + source_gap, target + size + target_gap
-    if (source, target) != (int(head[6]), int(head[11])):
+    if (source, target) != (source_end, target_end):
         raise ValueError("the blocks do not fill the chain")
     return blocks
 
@@ -27,10 +36,11 @@ def _read_chain(path: Path) -> tuple[Assembly, pd.DataFrame]:
     """The source assembly, and one row per aligned block; `target` is where the block's first base goes."""
     chains: dict[int, list[list[str]]] = {}  # by the number of their first line
     for number, line in enumerate(read_text(path).splitlines(), 1):
-        if (cells := line.split()) and not cells[0].startswith("#"):
+        cells = line.split()
+        if cells and not cells[0].startswith("#"):
             if cells[0].lower() == "chain" or not chains:
-                own = chains.setdefault(number, [])
-            own.append(cells)
+                chain_lines = chains.setdefault(number, [])
+            chain_lines.append(cells)
     blocks, sizes = [], {}
     for number, (head, *lines) in chains.items():
         try:
@@ -64,7 +74,7 @@ def lift_loops(rows: pd.DataFrame, chain: Path, report: Report) -> pd.DataFrame:
         width = np.maximum((rows[f"end{n}"] - rows[f"start{n}"]).to_numpy(), 1)
         (a, at_a, unique_a), (b, at_b, unique_b) = lift(first), lift(first + width - 1)
         sound &= unique_a & unique_b & (to[a] == to[b]) & (step[a] == step[b])
-        sound &= np.abs(np.abs(at_b - at_a) + 1 - width) <= np.maximum(0.1 * width, 10)
+        sound &= np.abs(np.abs(at_b - at_a) + 1 - width) <= np.maximum(_WIDTH_CHANGE * width, _WIDTH_CHANGE_BASES)
         lifted[f"chrom{n}"] = to[a]
         lifted[f"start{n}"], lifted[f"end{n}"] = np.minimum(at_a, at_b), np.maximum(at_a, at_b) + 1
     return report.drop(lifted, ~sound, "that did not lift over")

@@ -13,9 +13,12 @@ MAX_QUEUED_JOBS = 50
 
 
 def available_memory() -> int:
+    """Bytes that can be taken without swapping."""
     return int(psutil.virtual_memory().available)
 
 
 def require_memory(needed: float, job: str, remedy: str) -> None:
-    if needed > (free := available_memory()):
+    """Refuses a job that needs more bytes than are free, and names the remedy."""
+    free = available_memory()
+    if needed > free:
         raise InputError(f"{job} needs about {needed / GB:.1f} GB of memory and {free / GB:.1f} GB is free. {remedy}")

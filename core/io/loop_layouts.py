@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -23,6 +22,8 @@ _NAMED_AFTER = {"iab": "ENCODE ChIA-PET", "cc": "FitHiChIP", "loopid": "cLoops",
 
 @dataclass(frozen=True)
 class Reading:
+    """What a layout makes of a table: each anchor's chrom, start and end, and where the evidence is."""
+
     layout: str
     first: pd.DataFrame
     second: pd.DataFrame
@@ -32,13 +33,19 @@ class Reading:
 
 
 def _anchor_columns(table: Table, number: int) -> list[int | None]:
-    side, axis = ("left", "x") if number == 1 else ("right", "y")
-    columns = []
-    for names, own in ((CHROM_NAMES, ""), (("s", *START_NAMES), f"{axis}1"), (("e", *END_NAMES), f"{axis}2")):
-        patterns = (f"{{}}{number}", "{}" + "ab"[number - 1], f"bin{number}{{}}", f"anchor{number}{{}}",
+    """The columns that the header gives to anchor 1 or 2: chromosome, start and end."""
+    side, letter, axis = ("left", "a", "x") if number == 1 else ("right", "b", "y")
+
+    def spellings(names: tuple[str, ...]) -> list[str]:
+        patterns = (f"{{}}{number}", f"{{}}{letter}", f"bin{number}{{}}", f"anchor{number}{{}}",
                     f"{side}{{}}", f"{{}}{side}")  # fmt: skip
-        columns.append(table.find([p.format(name) for name in names for p in patterns] + [own] * bool(own)))
-    return columns
+        return [pattern.format(name) for name in names for pattern in patterns]
+
+    return [
+        table.find(spellings(CHROM_NAMES)),
+        table.find([*spellings(("s", *START_NAMES)), f"{axis}1"]),
+        table.find([*spellings(("e", *END_NAMES)), f"{axis}2"]),
+    ]
 
 
 def _is_bedpe(table: Table) -> bool:
@@ -52,7 +59,8 @@ def _headed(table: Table) -> Reading | None:
     columns = found if len(found) == 6 else list(range(6))
     table.require(max(columns))
     strength, fdr = table.find(_COUNT_NAMES), table.find(_FDR_NAMES)
-    if strength is None and (score := table.find(["score"])) is not None and table.mostly(score, NUMERIC):
+    score = table.find(["score"])
+    if strength is None and score is not None and table.mostly(score, NUMERIC):
         strength = score
     others = (c for c in range(table.width) if c not in (*columns, fdr) and table.mostly(c, NUMERIC))
     return Reading(
@@ -131,7 +139,8 @@ def _headerless(table: Table) -> Reading | None:
         return Reading("Mango", first, second, 6, 7)
     if numeric[7] and (not numeric[6] or table.mostly(8, _STRAND)):
         return Reading("BEDPE", first, second, 7)
-    return Reading("BEDPE", first, second, unclear=int(np.argmax(numeric[6:])) + 6 if any(numeric[6:]) else None)
+    unclear = next((column for column in range(6, len(numeric)) if numeric[column]), None)
+    return Reading("BEDPE", first, second, unclear=unclear)
 
 
 LAYOUTS: tuple[Callable[[Table], Reading | None], ...] = (

@@ -7,6 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+_DARKEST = 1000  # the top of the UCSC score, which sets the shade
+
 
 def _strength(loops: pd.DataFrame, absent: str) -> pd.Series:
     text = pa.array(loops["strength"], from_pandas=True).cast(pa.string()).fill_null(absent)
@@ -19,7 +21,9 @@ def _bedpe(loops: pd.DataFrame, name: str) -> list[pd.Series | str]:
 
 
 def _interact(loops: pd.DataFrame, name: str) -> list[pd.Series | str]:
-    shade = (1000 * loops["strength"] / loops["strength"].abs().max()).fillna(1000).clip(0, 1000).astype(int)
+    shade = (
+        (_DARKEST * loops["strength"] / loops["strength"].abs().max()).fillna(_DARKEST).clip(0, _DARKEST).astype(int)
+    )
     anchors = [[loops["chrom"], loops[f"start{n}"], loops[f"end{n}"], ".", "."] for n in (1, 2)]
     whole = [loops["chrom"], loops["start1"], loops[["end1", "end2"]].max(axis=1)]
     return [*whole, name, shade, _strength(loops, "1"), ".", "0", *anchors[0], *anchors[1]]
@@ -40,6 +44,7 @@ FORMATS: dict[str, Callable[[pd.DataFrame, str], list[pd.Series | str]]] = {
 
 
 def write_loops(loops: pd.DataFrame, out: BinaryIO, form: str = "bedpe", name: str = ".") -> None:
+    """Writes a table of loops in one of `FORMATS`. `name` fills the name column, where there is one."""
     if form == "interact":
         out.write(b'track type=interact name="LoopScope" useScore=on\n')
     if len(loops):

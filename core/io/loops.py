@@ -19,6 +19,7 @@ from .table import Table, on_assembly
 from .text import read_table
 
 ANCHORS = ["chrom", "start1", "end1", "start2", "end2"]
+_LOWEST_FDR = 1e-300  # keeps the logarithm of an FDR of 0 finite
 
 
 def _named_column(table: Table, column: str | int) -> int:
@@ -45,7 +46,7 @@ def _evidence(table: Table, reading: Reading, options: LoopFile) -> pd.DataFrame
         if wanted is not None and values[name].isna().all():
             raise InputError(f"{table.report.file} has no known column for {key}. Name one with {name}_column.")
     if strength is None and fdr is not None:
-        values["strength"] = -np.log10(values["fdr"].clip(lower=1e-300))
+        values["strength"] = -np.log10(values["fdr"].clip(lower=_LOWEST_FDR))
         table.report.notes.append("Its strength is -log10 of the FDR.")
     elif strength is None and reading.unclear is not None:
         table.report.notes.append(
@@ -65,7 +66,7 @@ def read_called_loops(
 ) -> tuple[pd.DataFrame, Report]:
     """Every loop of the file, before `filter_loops`."""
     table = read_table(path, sheet=options.sheet)
-    reading = next((found for layout in LAYOUTS if (found := layout(table))), None)
+    reading = next(filter(None, (layout(table) for layout in LAYOUTS)), None)
     if reading is None:
         table.fail(
             0,
@@ -93,6 +94,7 @@ def read_called_loops(
 
 
 def filter_loops(loops: pd.DataFrame, options: LoopFile, report: Report) -> pd.DataFrame:
+    """The loops that pass `min_count` and `max_fdr`; the report counts the rest."""
     if options.min_count is not None:
         loops = report.drop(loops, ~(loops["strength"] >= options.min_count).to_numpy(), "below min_count")
     if options.max_fdr is not None:

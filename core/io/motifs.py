@@ -29,6 +29,7 @@ def _fimo(table: Table) -> pd.DataFrame:
 
 
 def read_motifs(path: Path, assembly: Assembly) -> tuple[pd.DataFrame, Report]:
+    """The motifs that have a strand, in genome order."""
     table = read_table(path)
     report = table.report
     fimo = table.find(["sequence_name"]) is not None

@@ -17,7 +17,8 @@ _VALUE_NAMES = ("signalValue", "signal", "fold_enrichment", "value", "dataValue"
 def _layout(table: Table, rows: pd.DataFrame) -> tuple[str, int | None, int | None]:
     """The layout's name, and its columns for the value and the summit."""
     summit = table.find(["peak", "summit", "abs_summit"])
-    if (value := table.find(_VALUE_NAMES)) is not None:
+    value = table.find(_VALUE_NAMES)
+    if value is not None:
         return "bedGraph" if table.width == 4 else "peaks with a header", value, summit
     if table.width >= 7 and table.mostly(5, r"^[-+.*]?$") and table.mostly(6, NUMERIC):
         # Columns 7 and 8 of a plain BED are positions inside the row's own interval.
@@ -25,8 +26,9 @@ def _layout(table: Table, rows: pd.DataFrame) -> tuple[str, int | None, int | No
         if not ((thick >= rows["start"]) & (thick <= rows["end"])).all() or not table.mostly(7, r"^\d+$"):
             narrow = table.width >= 10 and table.mostly(9, r"^-?\d+([.,]0+)?$")
             return ("narrowPeak", 6, 9) if narrow else ("broadPeak", 6, None)
-    if (value := table.find(["score"])) is not None and table.mostly(value, NUMERIC):
-        return "BED", value, summit
+    score = table.find(["score"])
+    if score is not None and table.mostly(score, NUMERIC):
+        return "BED", score, summit
     if table.mostly(4, "^$") and table.mostly(3, NUMERIC + "|(?i)^nan?$"):
         return "bedGraph", 3, None
     return "BED", 4 if table.mostly(4, NUMERIC) else None, summit
@@ -39,12 +41,14 @@ def _summits(table: Table, rows: pd.DataFrame, column: int | None) -> Array:
     table.require(column)
     offset = table.numbers(column, "the summit")
     if (offset >= start).all():  # a position, not an offset
-        offset = offset - start - (table.find(["abs_summit"]) is not None)
+        first_base = 0 if table.find(["abs_summit"]) is None else 1  # MACS tables count from 1
+        offset = offset - start - first_base
     table.reject(offset > end - start, "the summit {} lies outside its peak.", table.text(column))
     return np.asarray(np.where(offset >= 0, start + np.nan_to_num(offset), (start + end) // 2), np.int64)
 
 
 def read_peaks(path: Path, assembly: Assembly) -> tuple[pd.DataFrame, Report]:
+    """The intervals in file order. Without a summit the middle stands in, and without values, 1."""
     table = read_table(path)
     rows = table.interval_columns()
     if table.mostly(3, r"(?i)^(chr)?(\d\d?|[XY])$") and all(table.mostly(c, r"^\d{4,}$") for c in (4, 5)):

@@ -9,6 +9,8 @@ from ..genome.arrays import Array
 
 @dataclass
 class Report:
+    """The layout that a file was read as, and its rows: kept, or dropped by reason."""
+
     file: str
     layout: str = ""
     kept: int = 0
@@ -16,6 +18,7 @@ class Report:
     notes: list[str] = field(default_factory=list)
 
     def count(self, reason: str, rows: int) -> None:
+        """Notes that this many rows were dropped."""
         if rows:
             self.dropped[reason] = self.dropped.get(reason, 0) + int(rows)
 
@@ -27,6 +30,7 @@ class Report:
 
     @property
     def losses(self) -> str:
+        """The dropped rows in words."""
         return "; ".join(f"{count:,} {reason}" for reason, count in self.dropped.items())
 
     def __str__(self) -> str:

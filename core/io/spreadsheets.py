@@ -1,6 +1,7 @@
 """Tables as CSV, TSV, Excel and LaTeX. Text stays text: a name is never run as a formula or a command."""
 
 import io
+import math
 import re
 
 import pandas as pd
@@ -25,6 +26,7 @@ def _inert(value: object) -> object:
 
 
 def delimited(table: pd.DataFrame, separator: str) -> bytes:
+    """CSV or TSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     text = table.select_dtypes(exclude=["number", "bool"]).columns
     risky = [name for name in text if any(map(_is_formula, table[name].unique().tolist()))]
     safe = table.assign(**{name: table[name].map(_inert) for name in risky}).rename(columns=_inert)
@@ -32,15 +34,38 @@ def delimited(table: pd.DataFrame, separator: str) -> bytes:
 
 
 def excel(table: pd.DataFrame) -> bytes:
-    import xlsxturbo
+    """A workbook of one sheet. Missing and infinite values leave their cells empty."""
+    import openpyxl
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
     if len(table) >= _SHEET_ROWS:
         raise InputError(f"An Excel sheet holds {_SHEET_ROWS:,} rows, and this table has more. Download it as CSV.")
-    xlsxturbo.df_to_xlsx(table, out := io.BytesIO(), "LoopScope", constant_memory=True, compression_level=1)
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet("LoopScope")
+
+    def cell(value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        # XML cannot hold control characters; Excel reads them back from this escape.
+        text = ILLEGAL_CHARACTERS_RE.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+        if not text.startswith(("=", "#")):
+            return text
+        forced = WriteOnlyCell(sheet, text)
+        forced.data_type = "s"  # openpyxl would store it as a formula or an error code
+        return forced
+
+    absent = table.isna() | table.isin([math.inf, -math.inf])
+    sheet.append([cell(str(name)) for name in table.columns])
+    for row in table.astype(object).mask(absent, None).itertuples(index=False, name=None):
+        sheet.append([cell(value) for value in row])
+    out = io.BytesIO()
+    book.save(out)
     return out.getvalue()
 
 
 def latex(table: pd.DataFrame, caption: str) -> bytes:
+    """A booktabs table, with numbers to three decimals."""
+
     def cell(value: object) -> str:
         if isinstance(value, float):
             return "" if pd.isna(value) else f"{value:.3f}"

@@ -19,8 +19,10 @@ _ABSENT = r"(?i)^(|\.|-|na|n/a|#n/a|nan|null|none)$"
 _GROUPED = r"^[1-9]\d{0,2}([,' \x{a0}\x{202f}]\d{3})+$|^[1-9]\d{0,2}(\.\d{3}){2,}$"
 # 700.000 may be 700; Excel's 1.21E+06 has fewer digits than the number that it stands for.
 _DOUBTFUL = "|".join([r"^\d{1,3}\.\d{3}$", *(rf"^\d[.,]\d{{1,{power - 1}}}E\+0?{power}$" for power in range(2, 10))])
-_PADDING = ' "\u00a0'
+_SAMPLE_ROWS = 1000  # enough to tell layouts apart
+_LARGEST_VALUE = 1e30  # leaves room to add values up in 32-bit floats
 
+TRIMMED_CHARACTERS = ' "\u00a0'  # spaces and quotes around a cell are no part of it
 NUMERIC = r"^[-+]?(\d+([.,]\d*)?|\d{1,3}(,\d{3})+\.\d+|\.\d+)([eE][-+]?\d+)?$"
 CHROM_NAMES = ("chrom", "chr", "chromosome", "seqnames", "seqname", "sequencename", "contig")
 START_NAMES = ("start", "chromstart", "txstart")
@@ -28,14 +30,18 @@ END_NAMES = ("end", "stop", "chromend", "txend")
 
 
 def plain_name(name: str) -> str:
+    """In lower case, without spaces or punctuation."""
     return re.sub(r"[\W_]", "", name.lower())
 
 
 def matches(cells: pa.Array, pattern: str) -> Array:
+    """For each cell, whether the regular expression is found in it."""
     return np.asarray(pc.match_substring_regex(cells, pattern).to_numpy(zero_copy_only=False))
 
 
 class Table:
+    """Rows of text cells, with each row's line in the file. Columns count from 0."""
+
     def __init__(self, cells: pa.Array, lines: Array, header: list[str], report: Report) -> None:
         self.lines, self.header, self.report = lines, header, report
         offsets = cells.offsets.to_numpy()
@@ -64,6 +70,7 @@ class Table:
         return int(len(counts) - 1 - counts[::-1].argmax())
 
     def fail(self, row: int, problem: str) -> NoReturn:
+        """Raises an InputError that names the file and the row's line."""
         raise InputError(f"{self.report.file}, line {self.lines[row]}: {problem}")
 
     def reject(self, wrong: Array, problem: str, cells: pa.Array | None = None) -> None:
@@ -73,6 +80,7 @@ class Table:
             self.fail(row, problem if cells is None else problem.replace("{}", repr(cells[row].as_py()[:40])))
 
     def keep(self, wanted: Array, reason: str) -> None:
+        """Drops the other rows and counts them under the reason. Fails if none is left."""
         self.report.count(reason, int((~wanted).sum()))
         if not wanted.any():
             raise InputError(f"{self.report.file} has no usable row: dropped {self.report.losses}.")
@@ -81,13 +89,17 @@ class Table:
     def find(self, names: Iterable[str]) -> int | None:
         """The column under the first of these names that the header has, in any case or punctuation."""
         header = [plain_name(name) for name in self.header]
-        return next((header.index(plain) for name in names if (plain := plain_name(name)) in header), None)
+        return next((header.index(plain) for plain in map(plain_name, names) if plain in header), None)
 
     def locate(self, names: Iterable[str], otherwise: int) -> int:
-        return otherwise if (column := self.find(names)) is None else column
+        """As `find`, with a column to use where the header has none of the names."""
+        column = self.find(names)
+        return otherwise if column is None else column
 
     def require(self, column: int) -> None:
-        if (short := self._widths <= column).any():
+        """Fails on the first row that ends before this column."""
+        short = self._widths <= column
+        if short.any():
             row = int(short.argmax())
             self.fail(
                 row,
@@ -98,14 +110,15 @@ class Table:
     def text(self, column: int, rows: int | None = None) -> pa.Array:
         """The column's cells without padding or quotes; empty where a row ends before it."""
         index = pa.array(self._first[:rows] + column, mask=self._widths[:rows] <= column)
-        return pc.utf8_trim(self._values.take(index).fill_null(""), _PADDING)
+        return pc.utf8_trim(self._values.take(index).fill_null(""), TRIMMED_CHARACTERS)
 
-    def all_match(self, column: int, pattern: str, among: int = 1000) -> bool:
+    def all_match(self, column: int, pattern: str, among: int = _SAMPLE_ROWS) -> bool:
+        """Whether the pattern is found in each of the column's first cells."""
         return bool(matches(self.text(column, among), pattern).all())
 
     def mostly(self, column: int, pattern: str) -> bool:
         """For telling layouts apart: one bad cell must be an error, not another layout."""
-        return bool(matches(self.text(column, 1000), pattern).mean() > 0.5)
+        return bool(matches(self.text(column, _SAMPLE_ROWS), pattern).mean() > 0.5)
 
     def _floats(self, cells: pa.Array, what: str) -> Array:
         absent = matches(cells, _ABSENT)
@@ -127,7 +140,7 @@ class Table:
                 problem = "could hold a decimal comma or a thousands separator. Save it as a plain number."
                 self.reject(comma, f"{what} {{}} {problem}", cells)
             values = self._floats(cells, what)
-        self.reject(np.abs(values) > 1e30, f"{what} is {{}}, which is not a finite value.", cells)
+        self.reject(np.abs(values) > _LARGEST_VALUE, f"{what} is {{}}, which is not a finite value.", cells)
         return np.asarray(values)
 
     def positions(self, cells: pa.Array, what: str) -> Array:
@@ -174,7 +187,8 @@ def on_assembly(rows: pd.DataFrame, assembly: Assembly, report: Report, ends: tu
             )
         rows, codes = report.drop(rows, codes < 0, "on unknown chromosomes"), codes[codes >= 0]
         beyond = rows[f"start{end}"].to_numpy() >= sizes[codes]
-        if assembly.checked and (evidence := beyond & nuclear[codes]).any():
+        evidence = beyond & nuclear[codes]
+        if assembly.checked and evidence.any():
             row = rows.iloc[evidence.argmax()]
             raise assembly.mismatch(
                 report.file,

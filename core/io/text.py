@@ -15,10 +15,12 @@ import pyarrow.compute as pc
 from ..errors import InputError
 from . import limits
 from .report import Report
-from .table import Table, matches
+from .table import TRIMMED_CHARACTERS, Table, matches
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
-_SAMPLE_LINES = 200
+_SAMPLE_LINES = 200  # searched for the separator, the header and the first row
+_MEMORY_PER_BYTE = 6  # of text, while it is split into cells
+_GZIP_SIGNATURE = b"\x1f\x8b"
 _COMMENT = r'^\s*"?(#|track[ \t].*=|browser[ \t])'
 _BLANK = r'^[\s,;|"]*$'
 _NUMBER = re.compile(r"[-+]?\.?\d[\d.,' \u00a0\u202f]*([eE][-+]?\d+)?")
@@ -30,12 +32,14 @@ RowTest = Callable[[Sequence[str]], bool]
 
 
 def has_interval(cells: Sequence[str]) -> bool:
+    """Whether a row has two numbers side by side after its first cell, or starts with a locus."""
     numeric = [bool(_NUMBER.fullmatch(cell)) for cell in cells]
     paired = any(numeric[index] and numeric[index + 1] for index in range(1, len(cells) - 1))
     return paired or (len(cells) > 1 and bool(_LOCUS.fullmatch(cells[0])))
 
 
 def has_number(cells: Sequence[str]) -> bool:
+    """Whether a row has a number after its first cell."""
     return any(_NUMBER.fullmatch(cell) for cell in cells[1:])
 
 
@@ -43,7 +47,7 @@ def read_text(path: Path) -> str:
     """The file's UTF-8 text, gzipped or not."""
     try:
         with path.open("rb") as raw:
-            zipped = raw.peek(2)[:2] == b"\x1f\x8b"
+            zipped = raw.peek().startswith(_GZIP_SIGNATURE)
             size = path.stat().st_size
             if zipped:
                 # Seeking inflates without keeping anything, so a bomb is refused in constant memory.
@@ -54,7 +58,7 @@ def read_text(path: Path) -> str:
                     f"{path.name} holds more than {limits.MAX_TEXT_BYTES / limits.GB:g} GB of text, the limit. "
                     "Give large tracks as bigWig."
                 )
-            limits.require_memory(6 * size, f"Reading {path.name}", "Give large tracks as bigWig.")
+            limits.require_memory(_MEMORY_PER_BYTE * size, f"Reading {path.name}", "Give large tracks as bigWig.")
             return (gzip.decompress(raw.read()) if zipped else raw.read()).decode("utf-8-sig")
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"{path.name} is a truncated or damaged gzip file. Download it again.") from error
@@ -106,7 +110,7 @@ def _split(lines: pa.Array, separator: str) -> pa.Array:
 
 
 def _tidy(rows: pa.Array) -> list[list[str]]:
-    return [[cell.strip(' "\u00a0') for cell in row] for row in rows.to_pylist()]
+    return [[cell.strip(TRIMMED_CHARACTERS) for cell in row] for row in rows.to_pylist()]
 
 
 def read_table(path: Path, is_data: RowTest = has_interval, sheet: str | None = None) -> Table:
@@ -131,14 +135,15 @@ def _is_damaged_row(cells: Sequence[str]) -> bool:
 
 def _find_header(rows: list[list[str]], separator: str, filled: int, is_data: RowTest) -> tuple[int, list[str]]:
     """The last row of names above the data, with its place; no names where there is none."""
-    found: tuple[int, list[str]] = -1, []
+    header_place = -1
+    header: list[str] = []
     for place, row in enumerate(rows):
         names = [cell.lstrip("# ") for cell in row if cell != "#" or separator != " "]
-        is_units = len(names) == len(found[1]) and len(set(names) - {""}) < len(set(found[1]) - {""})  # bp, bp, …
+        is_units = len(names) == len(header) and len(set(names) - {""}) < len(set(header) - {""})  # bp, bp, …
         plausible = sum(map(bool, names)) >= max(2, filled // 2 + 1) and "=" not in "".join(names)
         if plausible and not is_units and not is_data(names):
-            found = place, names
-    return found
+            header_place, header = place, names
+    return header_place, header
 
 
 def _find_table(path: Path, lines: pa.Array, is_data: RowTest) -> Table:
@@ -162,7 +167,9 @@ def _find_table(path: Path, lines: pa.Array, is_data: RowTest) -> Table:
         repeated = pc.equal(lines.take(body), above[place]).to_numpy(zero_copy_only=False)
         report.count("repeated headers", int(repeated.sum()))
         body = body[~repeated]
-    if skipped := int((~blank).sum()) - len(body) - bool(header) - sum(report.dropped.values()):
+    header_lines = 1 if header else 0
+    skipped = int((~blank).sum()) - len(body) - header_lines - sum(report.dropped.values())
+    if skipped:
         report.notes.append(f"Title or comment lines: {skipped:,}.")
     report.kept = len(body)
     return Table(_split(lines.take(body), separator), body + 1, header, report)

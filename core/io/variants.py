@@ -19,16 +19,16 @@ def _vcf(table: Table) -> pd.DataFrame:
     stated = pc.extract_regex(table.text(7), r"(?:^|;)END=(?P<end>\d{1,10})").field("end").to_pandas()
     end = pd.to_numeric(stated).fillna(reference.str.len() + start).to_numpy(np.int64)
     # A deletion is written with the base before it, which stays.
-    anchored = ((other.str.len() < reference.str.len()) & (other.str[:1] == reference.str[:1])) | other.str.startswith(
-        "<"
-    )
-    start = np.minimum(start + anchored.to_numpy(), end - 1).clip(min=0)
+    is_deletion = (other.str.len() < reference.str.len()) & (other.str[:1] == reference.str[:1])
+    anchored = (is_deletion | other.str.startswith("<")).to_numpy()
+    start = np.minimum(np.where(anchored, start + 1, start), end - 1).clip(min=0)
     return pd.DataFrame(
         {"chrom": table.text(0).to_pandas(), "start": start, "end": end, "name": table.text(2).to_pandas()}
     )
 
 
 def read_variants(path: Path, assembly: Assembly) -> tuple[pd.DataFrame, Report]:
+    """The bases that each variant changes, at least one, counted from 0."""
     table = read_table(path, lambda cells: len(cells) > 2 and has_number(cells[:2]))
     is_vcf = table.find(["POS"]) == 1 or (table.mostly(3, "(?i)^[ACGTN]+$") and not table.mostly(2, r"^\d+$"))
     table.report.layout = "VCF" if is_vcf else "BED"
