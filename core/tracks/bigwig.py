@@ -120,14 +120,16 @@ class BigWigTrack(ChunkedTrack):
     def _pass_reader(self) -> Any:
         return _import_figwig().BigWigReader(self._path)
 
-    def _values(self, name: str, start: int, end: int, long_pass: bool) -> Array:
-        """One value a base, 0 where the file has none."""
-        if not long_pass:
-            with self._opened() as file:
-                values = file.values(name, start, end, numpy=True)
-            return np.where(np.isnan(values), np.float32(0), values)
+    def _read_directly(self, name: str, start: int, out: Array) -> None:
+        """Fills `out` with one value a base, 0 where the file has none."""
+        with self._opened() as file:
+            out[:] = file.values(name, start, start + len(out), numpy=True)
+        out[np.isnan(out)] = 0
+
+    def _read_in_pass(self, name: str, start: int, out: Array) -> None:
+        """The same values, by figwig."""
         try:
-            return np.asarray(self._pass_reader.read(name, [start], end - start, n_jobs=1)[0])
+            self._pass_reader.read(name, [start], len(out), out=out[None], n_jobs=1)
         except (ValueError, OSError) as error:
             raise self._damaged(error) from error
 
@@ -137,10 +139,12 @@ class BigWigTrack(ChunkedTrack):
             return
         name = self.spellings[chrom]
         starts, ends = merged(np.maximum(starts, 0), np.minimum(ends, self._lengths[name]), _SKIPPED_GAP)
-        long_pass = bool((ends - starts).sum() > _LONG_PASS_BASES)
+        read = self._read_in_pass if (ends - starts).sum() > _LONG_PASS_BASES else self._read_directly
+        buffer = np.empty(_CHUNK_BASES, dtype=np.float32)
         for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
             for first in range(start, end, _CHUNK_BASES):
-                values = self._values(name, first, min(first + _CHUNK_BASES, end), long_pass)
+                values = buffer[: end - first]
+                read(name, first, values)
                 breaks = np.concatenate([[0], np.flatnonzero(values[1:] != values[:-1]) + 1, [len(values)]])
                 levels = values[breaks[:-1]]
                 self._require_finite(levels, name)
