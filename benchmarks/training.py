@@ -17,7 +17,7 @@ from xgboost import XGBClassifier
 from loopscope.core.analyses.balanced.fits import Fit
 from loopscope.core.api import Study
 from loopscope.core.features.subsets import STANDARD
-from loopscope.core.learning.splits import splits
+from loopscope.core.learning import splits
 
 CELL = "GM12878"
 

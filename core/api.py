@@ -13,17 +13,23 @@ import numpy as np
 import pandas as pd
 from loky import cpu_count
 
-from .analyses.balanced.importance import Profile, importance_task
+from .analyses.balanced.importance import importance_task
+from .analyses.balanced.profiles import Profile
 from .analyses.balanced.tables import metrics_table
 from .analyses.check.findings import Finding, check_study
-from .analyses.expression.fits import expression_fits, expression_table
+from .analyses.expression.analysis import expression_fits, expression_table
 from .analyses.plan import Plan
 from .analyses.prediction.calls import DEFAULT_PRECISION, is_called
 from .analyses.prediction.shipped import predict_shipped
 from .analyses.prediction.tasks import default_prediction
+from .analyses.reachable import reachable_tasks
+from .analyses.transfer.analysis import transfer_table
+from .analyses.variants import ranking
 from .analyses.variants.what_if import WhatIf
+from .engine import cleaning
 from .engine.progress import Reporter, quiet
 from .engine.runner import run_tasks
+from .engine.task import AnyTask
 from .errors import InputError
 from .features.subsets import custom_subset, find_subset, save_subset
 from .genome.arrays import Array
@@ -32,18 +38,20 @@ from .io.chrom_sizes import NAMED, read_assembly
 from .io.files import write_text
 from .io.loops import filter_loops, read_called_loops
 from .io.variants import read_variants
+from .learning.algorithms.registry import MAIN_ALGORITHM
 from .pairs.candidates import Candidates
 from .study.downloads import fetch, wanted
-from .study.drafting import study_text
+from .study.drafting import SIZES, study_text
 from .study.examples.catalogue import write_example
 from .study.guessing import entries_from_metadata, guess_assembly, guess_entries, list_files
-from .study.schema import STUDY_FILE, LoopFile
+from .study.schema import LoopFile
 from .study.study import Study
+from .study.study_file import STUDY_FILE
 from .tracks.base import bin_windows
-from .tracks.opening import open_file
+from .tracks.source import open_file
 
 __all__ = [
-    "InputError", "Plan", "Study", "add_subset", "bin_track", "build", "check", "example", "expression",
+    "InputError", "Plan", "Study", "add_subset", "bin_track", "build", "check", "clean", "example", "expression",
     "importance", "init", "metrics", "predict", "predict_from_peaks", "rank_variants", "read_loops",
 ]  # fmt: skip
 
@@ -58,8 +66,21 @@ def _open(study: Study | PathLike) -> Study:
 
 def _with_files(study: Study | PathLike, report: Reporter) -> Study:
     study = _open(study)
-    fetch(downloads := wanted(study.sources, study.folder, study.spec.checksums), report)
+    downloads = wanted(study.sources, study.folder, study.spec.checksums)
+    fetch(downloads, report)
     return Study(study.path, study.threads) if downloads else study
+
+
+def _build_or_keep(study: Study, tasks: Sequence[AnyTask], jobs: int | None, report: Reporter) -> bool:
+    """Whether the tasks were built. Where they cannot be, as without the input files, earlier results serve."""
+    try:
+        run_tasks(study, tasks, jobs, report=report)
+    except InputError as error:
+        if not tasks or not all(study.stored(task) for task in tasks):
+            raise
+        log.warning(f"This result is from an earlier method, since it cannot be built again: {error}")
+        return False
+    return True
 
 
 def example(name: str, folder: PathLike, source: PathLike | None = None, report: Reporter = quiet) -> Path:
@@ -72,7 +93,8 @@ def example(name: str, folder: PathLike, source: PathLike | None = None, report:
 def init(folder: PathLike = ".", assembly: str | None = None, metadata: PathLike | None = None) -> Path:
     """Drafts a study from the files in a folder, or from an ENCODE metadata.tsv. It overwrites nothing."""
     folder = Path(folder).absolute()
-    if (path := folder / STUDY_FILE).exists():
+    path = folder / STUDY_FILE
+    if path.exists():
         raise InputError(f"{path} exists. Edit it, or move it away first.")
     files = list_files(folder)
     if metadata or "metadata.tsv" in files:
@@ -83,7 +105,7 @@ def init(folder: PathLike = ".", assembly: str | None = None, metadata: PathLike
     for entry in entries:
         log.info(f"{entry.file}: {' '.join(filter(None, (entry.cell_line, entry.role, entry.track)))}")
     assembly = assembly or guess_assembly(files)
-    if not assembly and not any(entry.role == "chromosome sizes" for entry in entries):
+    if not assembly and not any(entry.role == SIZES for entry in entries):
         raise InputError("The files' names do not tell the assembly. Give --assembly.")
     heading = "# Drafted from file names: correct it, then run `loopscope check`.\n"
     write_text(path, study_text(entries, NAMED.get(str(assembly).lower(), str(assembly)), folder.name[:100], heading))
@@ -110,21 +132,33 @@ def build(
 def metrics(
     study: Study | PathLike, negatives: str = "distance", layout: str | None = None, transfer: bool = False
 ) -> pd.DataFrame:
-    """One row a stored result."""
-    return metrics_table(_open(study), negatives, layout, transfer)
+    """One row a stored result. Its `method` is `earlier` until a build has replaced that of an earlier version."""
+    table = (transfer_table if transfer else metrics_table)(_open(study), negatives, layout)
+    if len(table) and (table["method"] == "earlier").any():
+        log.warning("Rows whose `method` is `earlier` are from an earlier method. Build them again to replace them.")
+    return table
+
+
+def clean(study: Study | PathLike) -> cleaning.Cleaning:
+    """Removes the stored results that no current input leads to, and says how many. Saved subsets always stay."""
+    study = _open(study)
+    return cleaning.clean(study.results, reachable_tasks(study))
 
 
 def importance(
     study: Study | PathLike,
     cell_line: str,
     subset: str = "all",
-    algorithm: str = "xgboost",
+    algorithm: str = MAIN_ALGORITHM,
     protocol: str = "strict",
 ) -> pd.DataFrame:
     """Shares of a tree model's importance: a row a track, a column for each of the 1,500 bins."""
     study = _open(study)
-    task = importance_task(cell_line, find_subset(study, subset), algorithm, protocol)
-    profile = Profile.of(task.matrix(study), study.run(task))
+    chosen = find_subset(study, subset)
+    result = study.stored_or_run(importance_task(cell_line, chosen, algorithm, protocol))
+    if result.earlier:
+        log.warning("This importance is from an earlier method. A build replaces it.")
+    profile = Profile.of(study, cell_line, chosen, result)
     return pd.DataFrame(profile.shares, profile.tracks)
 
 
@@ -151,14 +185,16 @@ def bin_track(track: PathLike, loops: pd.DataFrame | PathLike, assembly: PathLik
     """The (loops, 1500) matrix of a track, with anchors at their midpoints."""
     loops = loops if isinstance(loops, pd.DataFrame) else read_loops(loops, assembly)
     middles = np.sort([(loops[f"start{n}"] + loops[f"end{n}"]) // 2 for n in "12"], axis=0)
-    if (short := middles[1] - middles[0] < MIN_SPAN).any():
+    short = middles[1] - middles[0] < MIN_SPAN
+    if short.any():
         first = loops.iloc[short.argmax()]
         raise InputError(
             f"{short.sum():,} loops span under {MIN_SPAN} bp, too little for 1,500 bins; the first starts at "
             f"{first['chrom']}:{first['start1']}. Remove them."
         )
     genome, threads = read_assembly(assembly), jobs or cpu_count()
-    if (codes := genome.codes(loops["chrom"])).min(initial=0) < 0:
+    codes = genome.codes(loops["chrom"])
+    if codes.min(initial=0) < 0:
         raise InputError(f"{genome.name} has no chromosome {loops['chrom'].iloc[codes.argmin()]!r}.")
     with open_file(Path(track), genome, threads) as (opened, report):
         log.info(report)
@@ -171,7 +207,8 @@ def _scored(pairs: pd.DataFrame, scores: pd.DataFrame, precision: float) -> pd.D
     if not 0 < precision <= 1:
         raise InputError("The precision must lie above 0 and at most at 1.")
     kept = pairs[[column for column in ("chrom", "left", "right", "label") if column in pairs]]
-    return kept.assign(score=scores["score"], called=is_called(scores, precision))
+    scored = kept.assign(score=scores["score"], called=is_called(scores, precision))
+    return scored.assign(assayed=pairs["assayed"]) if "assayed" in pairs else scored
 
 
 def predict(
@@ -183,11 +220,16 @@ def predict(
     jobs: int | None = None,
     report: Reporter = quiet,
 ) -> pd.DataFrame:
-    """Every candidate pair: chrom, left, right, label (where loops are known), score and called."""
+    """Every candidate pair: chrom, left, right, score and called.
+
+    A cell line with loops also has `label`, which says something only where `assayed`: on a chromosome with calls.
+    """
     study = _with_files(study, report)
     task = default_prediction(study, cell_line, [train_on] if isinstance(train_on, str) else train_on, tracks)
-    run_tasks(study, [task], jobs, report=report)
-    return _scored(study.run(Candidates(cell_line))["pairs"], study.run(task)["scores"], precision)
+    _build_or_keep(study, [task], jobs, report)
+    result = study.stored_or_run(task)
+    candidates = study.results.basis(result, Candidates(cell_line)) or study.run(Candidates(cell_line))
+    return _scored(candidates.pairs, result.scores, precision)
 
 
 def predict_from_peaks(
@@ -200,11 +242,9 @@ def predict_from_peaks(
 ) -> pd.DataFrame:
     """As `predict`, by the shipped model, from `{"RAD21": peaks, "CTCF": peaks}`."""
     files = {name: Path(path) for name, path in tracks.items()}
-    optional = [Path(path) if path else None for path in (motifs, blacklist)]
-    return _scored(
-        *predict_shipped(read_assembly(assembly), files, optional[0], optional[1], jobs or cpu_count()),
-        precision,
-    )
+    motif_file, blacklist_file = (Path(path) if path else None for path in (motifs, blacklist))
+    pairs, scores = predict_shipped(read_assembly(assembly), files, motif_file, blacklist_file, jobs or cpu_count())
+    return _scored(pairs, scores, precision)
 
 
 def rank_variants(
@@ -213,14 +253,17 @@ def rank_variants(
     """The variants of a BED or VCF that hit a site, by the predicted change in loops."""
     study = _with_files(study, report)
     rows, summary = read_variants(Path(variants), study.assembly)
-    run_tasks(study, [task := default_prediction(study, cell_line)], report=report)
-    ranking = WhatIf(study, task).rank_variants(rows)
-    log.info(f"{summary} {len(ranking):,} of them hit a site.")
-    return ranking.assign(data="simulated") if study.spec.simulated else ranking
+    task = default_prediction(study, cell_line)
+    _build_or_keep(study, [task.model, task.landscape], None, report)
+    ranked = ranking.rank_variants(WhatIf(study, task, study.stored_or_run), rows)
+    log.info(f"{summary} {len(ranked):,} of them hit a site.")
+    return ranked.assign(data="simulated") if study.spec.simulated else ranked
 
 
 def expression(study: Study | PathLike, jobs: int | None = None, report: Reporter = quiet) -> pd.DataFrame:
     """Builds the expression models and returns one row for each."""
     study = _with_files(study, report)
-    run_tasks(study, fits := expression_fits(study, study.cells), jobs, report=report)
-    return expression_table(study, fits)
+    fits = list(expression_fits(study, study.cells))
+    if _build_or_keep(study, [fit for fit in fits if not fit.at_home], jobs, report):
+        run_tasks(study, fits, jobs, report=report)
+    return expression_table(study)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ..core import api
 from ..core.errors import InputError
 from ..core.features.subsets import delete_subset
-from ..core.study.schema import STUDY_FILE
+from ..core.study.study_file import STUDY_FILE
 from .jobs import Job, Lane
 from .pages import page_at
 from .pages.compare import run_new_subset

@@ -14,8 +14,8 @@ from ..core.analyses.plan import Plan, stages
 from ..core.engine.store import stamp
 from ..core.engine.task import Task
 from ..core.errors import InputError
-from ..core.study.schema import study_path
 from ..core.study.study import Study
+from ..core.study.study_file import study_path
 from .jobs import Job, Lane
 
 

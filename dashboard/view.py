@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote, unquote, urlencode
 
-from ..core.engine.result import Result
+from ..core.analyses.balanced.protocols import PROTOCOLS
+from ..core.engine.parts import Result
 from ..core.engine.task import Task
 from ..core.errors import InputError
 from ..core.features.subsets import STANDARD, Subset, saved_subsets
 from ..core.learning.algorithms.registry import ALGORITHMS
-from ..core.learning.splits import PROTOCOLS
 from ..core.study.study import Study
 from .blocks import Block, Choice, Text
 from .session import Session

@@ -1,10 +1,9 @@
 """The words that pages share."""
 
-from ..core.analyses.balanced.fits import BASELINES
-from ..core.analyses.balanced.tables import OWN_ANCHORS_TITLE
+from ..core.analyses.balanced.baselines import BASELINES
 from ..core.features.subsets import ARCHITECTURAL
 from ..core.learning.algorithms.registry import ALGORITHMS
-from ..core.pairs.sites import has_peak_sites
+from ..core.pairs.sites import OWN_ANCHORS_TITLE, has_peak_sites
 from ..core.study.study import Study
 
 SIMULATED = "SIMULATED DATA"

@@ -8,7 +8,7 @@ from hypothesis import settings
 from planted import write_planted
 
 from loopscope.core import api
-from loopscope.core.analyses.expression.fits import expression_fits
+from loopscope.core.analyses.expression.analysis import expression_fits
 from loopscope.core.engine.runner import run_tasks
 from loopscope.core.io.chrom_sizes import read_assembly
 

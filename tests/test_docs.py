@@ -9,7 +9,7 @@ import typer
 from planted import cli, write_line
 
 from loopscope.core.cli import app
-from loopscope.core.study.schema import parse_study
+from loopscope.core.study.study_file import parse_study
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "data/model/README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -17,7 +17,7 @@ app = typer.Typer(
 )
 for command in (
     serving.demo, studies.example, studies.init, studies.check, studies.build, serving.serve, studies.metrics,
-    files.predict, files.variants, studies.expression, serving.export, files.loops,
+    files.predict, files.variants, studies.expression, serving.export, files.loops, studies.clean,
 ):  # fmt: skip
     app.command()(command)
 app.command("bin")(files.bin_track)
@@ -25,6 +25,7 @@ app.command("train-model")(files.train_model)
 
 
 def main() -> None:
+    """Runs a command, and turns the errors that a user can put right into one line."""
     from .terminal import ToStderr
 
     log = logging.getLogger("loopscope")

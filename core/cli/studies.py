@@ -46,8 +46,11 @@ def check(study: StudyPath) -> None:
         findings = api.check(study, report)
     for finding in findings:
         typer.echo(str(finding))
-    if errors := [finding.error for finding in findings if finding.error]:
-        raise api.InputError(f"{errors[0]}{f' ({len(errors) - 1} more above)' if errors[1:] else ''}")
+    errors = [finding.error for finding in findings if finding.error]
+    if len(errors) > 1:
+        raise api.InputError(f"{errors[0]} ({len(errors) - 1} more above)")
+    if errors:
+        raise api.InputError(errors[0])
 
 
 def build(
@@ -55,12 +58,16 @@ def build(
     protocol: Annotated[list[str] | None, typer.Option(help="strict (default) or paper.")] = None,
     cell_line: Annotated[list[str] | None, typer.Option(help="Only this cell line.")] = None,
     subset: Annotated[list[str] | None, typer.Option(help="Only this subset, standard or saved.")] = None,
-    algorithm: Annotated[list[str] | None, typer.Option(help="Only dt, rf, xgboost, svm, mlp or ann.")] = None,
+    algorithm: Annotated[
+        list[str] | None, typer.Option(help="Only this one, such as dt, rf, xgboost, svm, mlp or ann.")
+    ] = None,
     importance: Annotated[bool, typer.Option(help="Fit the trees on all 1,500 bins, for their importance.")] = True,
     extra: Annotated[
         list[str] | None,
         typer.Option(
-            "--with", help="Also differences, selection, transfer, predictions, permutation, checks or expression."
+            "--with",
+            help="Also this analysis, such as differences, selection, transfer, predictions, permutation, checks or "
+            "expression.",
         ),
     ] = None,
     negatives: Negatives = "distance",
@@ -96,9 +103,18 @@ def metrics(
     """Print the stored results as TSV."""
     from .. import api
 
-    print_table(table := api.metrics(study, negatives, layout, transfer), output, [study])
+    table = api.metrics(study, negatives, layout, transfer)
+    print_table(table, output, [study])
     if table.empty:
         typer.echo("No such result is stored yet. Run `loopscope build`.", err=True)
+
+
+def clean(study: StudyPath) -> None:
+    """Remove stored results that no current input leads to."""
+    from .. import api
+
+    done = api.clean(study)
+    typer.echo(f"Removed {done.removed:,} results ({done.freed / 1e6:,.1f} MB); {done.kept:,} stay.", err=True)
 
 
 def expression(study: StudyPath, jobs: Jobs = None, output: Output = None) -> None:

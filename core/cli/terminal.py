@@ -58,6 +58,7 @@ def progress() -> Iterator[Reporter]:
 
 @contextmanager
 def output(path: Path | None, inputs: Sequence[Path | None] = ()) -> Iterator[BinaryIO]:
+    """Where a command's result goes: stdout, or a file that is written whole or not at all."""
     from ..io.files import replacing
 
     if path is None:
@@ -73,6 +74,7 @@ def output(path: Path | None, inputs: Sequence[Path | None] = ()) -> Iterator[Bi
 
 
 def print_table(table: Any, path: Path | None, inputs: Sequence[Path | None] = ()) -> None:
+    """A table as TSV."""
     from ..io.spreadsheets import delimited
 
     with output(path, inputs) as out:

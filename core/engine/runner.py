@@ -5,37 +5,42 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future
 
 from ..errors import InputError
 from ..io import limits
-from ..study.study import Study
 from .cluster import cluster
 from .progress import Reporter, quiet
 from .schedule import Schedule, Step, missing
-from .task import Task
-from .workers import local_workers, work
+from .task import AnyTask
+from .workers import Buildable, local_workers, work
 
 _SECONDS_WORTH_WORKERS = 15
+_REPORT_SECONDS = 0.1
 
 
-def run_on(executor: Executor, study: Study, schedule: Schedule, report: Reporter) -> int:
+def _submit(executor: Executor, study: Buildable, step: Step, threads: int) -> Future[None]:
+    try:
+        return executor.submit(work, type(study), study.path, step.task, step.key, threads)
+    except BrokenExecutor as broken:
+        raise _explained(broken, step.task) from broken
+
+
+def run_on(executor: Executor, study: Buildable, schedule: Schedule, report: Reporter) -> int:
     """Returns the number of steps. On an error, the running ones finish first."""
     running: dict[Future[None], Step] = {}
     failure: BaseException | None = None
     while running or (schedule.waiting and not failure):
-        for step in () if failure else schedule.start():
-            try:
-                running[executor.submit(work, study.path, step.task, step.key, schedule.threads[step])] = step
-            except BrokenExecutor as broken:
-                raise _explained(broken, step.task) from broken
+        if not failure:
+            running |= {_submit(executor, study, step, schedule.threads[step]): step for step in schedule.start()}
         schedule.progress.tell(report)
-        for future in wait(running, 0.1, FIRST_COMPLETED).done:
-            schedule.finish(step := running.pop(future))
-            if (error := future.exception()) and not failure:
+        for future in wait(running, _REPORT_SECONDS, FIRST_COMPLETED).done:
+            step, error = running.pop(future), future.exception()
+            schedule.finish(step)
+            if error and not failure:
                 failure = _explained(error, step.task)
     if failure:
         raise failure
     return schedule.progress.done
 
 
-def _run_here(study: Study, schedule: Schedule, report: Reporter) -> int:
+def _run_here(study: Buildable, schedule: Schedule, report: Reporter) -> int:
     threads = study.threads
     try:
         while schedule.waiting:
@@ -49,7 +54,7 @@ def _run_here(study: Study, schedule: Schedule, report: Reporter) -> int:
     return schedule.progress.done
 
 
-def _explained(error: BaseException, task: Task) -> BaseException:
+def _explained(error: BaseException, task: AnyTask) -> BaseException:
     if isinstance(error, BrokenExecutor | MemoryError) or type(error).__name__ == "KilledWorker":
         return InputError(
             f"A worker died, most likely for lack of memory ({task.describe()}). Finished results are kept: "
@@ -59,21 +64,26 @@ def _explained(error: BaseException, task: Task) -> BaseException:
 
 
 def run_tasks(
-    study: Study, tasks: Iterable[Task], jobs: int | None = None, scheduler: str | None = None, report: Reporter = quiet
+    study: Buildable,
+    tasks: Iterable[AnyTask],
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    report: Reporter = quiet,
 ) -> int:
     """Computes what is missing and returns the number of steps. `jobs` is the number of cores to use in all."""
     jobs = jobs or study.threads
-    if not (todo := missing(study, tasks)):
+    todo = missing(study.results, tasks)
+    if not todo:
         return 0
     if scheduler:
         with cluster(scheduler) as (executor, slots):
-            return run_on(executor, study, Schedule(study, todo, slots, None), report)
+            return run_on(executor, study, Schedule(study.results, todo, slots, None), report)
     costs = [task.cost(study) for task in todo]
     # One main step uses the cores better by itself, without the seconds that new processes take to start.
     if sum(costs) - max(costs) < _SECONDS_WORTH_WORKERS and max(task.memory(study) for task in todo) < limits.GB:
-        return _run_here(study, Schedule(study, todo, 1, jobs), report)
+        return _run_here(study, Schedule(study.results, todo, 1, jobs), report)
     workers = local_workers(jobs)
     try:
-        return run_on(workers, study, Schedule(study, todo, jobs, jobs), report)
+        return run_on(workers, study, Schedule(study.results, todo, jobs, jobs), report)
     finally:
         workers.shutdown(kill_workers=True)

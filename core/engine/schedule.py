@@ -5,50 +5,58 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ..io import limits
-from ..study.study import Study
+from .keys import Key
 from .progress import Progress
-from .task import Task
+from .results import Results
+from .task import AnyTask
 
-_LOOKAHEAD = 200
+_LOOKAHEAD = 200  # steps; later ones wait even if they are ready, which keeps the order of usefulness
 _MEMORY_A_CORE = 2.5 * limits.GB  # large steps wait for each other above it, so that a laptop stays usable
 
 
-def missing(study: Study, tasks: Iterable[Task]) -> list[Task]:
-    """The tasks without a result, each after those it needs, otherwise in the order given."""
-    found: dict[str, Task | None] = {}
+def missing(results: Results, tasks: Iterable[AnyTask]) -> list[AnyTask]:
+    """The tasks without a current result, each after those it needs, otherwise in the order given."""
+    seen: set[Key] = set()
+    found: list[AnyTask] = []
 
-    def visit(task: Task) -> None:
-        if (key := study.key(task)) not in found:
-            absent = not study.stored(task)
-            for needed in study.needs(task) if absent else ():
+    def visit(task: AnyTask) -> None:
+        key = results.keys.of(task)
+        if key in seen:
+            return
+        seen.add(key)
+        if not results.current(task):
+            for needed in results.keys.needs(task):
                 visit(needed)
-            found[key] = task if absent else None
+            found.append(task)
 
     for task in tasks:
         visit(task)
-    return [task for task in found.values() if task]
+    return found
 
 
 @dataclass(frozen=True)
 class Step:
-    task: Task
-    key: str
-    needs: frozenset[str]
+    """A missing task, with what the schedule must know of it."""
+
+    task: AnyTask
+    key: Key
+    needs: frozenset[Key]
     cost: float
     memory: float
 
     @classmethod
-    def of(cls, study: Study, task: Task) -> "Step":
-        needs = frozenset(map(study.key, study.needs(task)))
-        return cls(task, study.key(task), needs, task.cost(study), task.memory(study))
+    def of(cls, results: Results, task: AnyTask) -> "Step":
+        """The step of a task, as the study now stands."""
+        needs = frozenset(map(results.keys.of, results.keys.needs(task)))
+        return cls(task, results.keys.of(task), needs, task.cost(results.workspace), task.memory(results.workspace))
 
 
 class Schedule:
     """Which steps may start: those whose inputs are there, as long as slots, cores and memory last."""
 
-    def __init__(self, study: Study, tasks: Iterable[Task], slots: int, cores: int | None) -> None:
+    def __init__(self, results: Results, tasks: Iterable[AnyTask], slots: int, cores: int | None) -> None:
         """`cores` is None on a cluster, whose workers have one each."""
-        self.waiting = [Step.of(study, task) for task in missing(study, tasks)]
+        self.waiting = [Step.of(results, task) for task in missing(results, tasks)]
         self.threads: dict[Step, int] = {}  # of the running steps
         self.progress = Progress(len(self.waiting), total_cost=sum(step.cost for step in self.waiting))
         self._unfinished = {step.key for step in self.waiting}
@@ -57,19 +65,22 @@ class Schedule:
         self._shares_cores = cores is not None
 
     def start(self) -> Iterator[Step]:
+        """The steps to start now. Each counts as running from when it is taken."""
         ready = [step for step in self.waiting[:_LOOKAHEAD] if not step.needs & self._unfinished]
         for place, step in enumerate(ready):
-            free = self._cores - sum(self.threads.values())
-            if not (room := min(self._slots - len(self.threads), free)):
+            free_cores = self._cores - sum(self.threads.values())
+            room = min(self._slots - len(self.threads), free_cores)
+            if not room:
                 return
-            if self.threads and step.memory + sum(each.memory for each in self.threads) > self._budget:
+            if self.threads and step.memory + sum(running.memory for running in self.threads) > self._budget:
                 continue  # a smaller one may fit
             self.waiting.remove(step)
-            self.threads[step] = free // min(len(ready) - place, room) if self._shares_cores else 1
+            self.threads[step] = free_cores // min(len(ready) - place, room) if self._shares_cores else 1
             self.progress.running.append(step.task.describe())
             yield step
 
     def finish(self, step: Step) -> None:
+        """Frees the step's cores, and lets those that need it start."""
         del self.threads[step]
         self._unfinished.discard(step.key)
         self.progress.running.remove(step.task.describe())

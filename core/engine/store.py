@@ -4,20 +4,22 @@ import hashlib
 import json
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from cachetools import LRUCache
 from filelock import FileLock, Timeout
 
 from ..errors import InputError
 from ..io.files import write_error, write_text
-from .result import DamagedResult, Parts, Result, write_result
+from .archive import Archive, DamagedArchive, Entry, write_archive
 
-FORMAT_VERSION = 1
-_OPEN_BYTES = 300_000_000  # of result files whose parts may stay in memory
+FORMAT_VERSION = 2
+_RESULTS, _CACHE = "results", "cache"
+_VERIFIED_ARCHIVES = 4096  # only their lists of parts are kept
+_QUIET_WAIT_SECONDS = 2
 
 log = logging.getLogger("loopscope")
 
@@ -25,6 +27,7 @@ Stamp = tuple[int, int] | None
 
 
 def stamp(path: Path) -> Stamp:
+    """A file's size and modification time, or None if it is absent."""
     try:
         status = path.stat()
     except OSError:
@@ -32,13 +35,17 @@ def stamp(path: Path) -> Stamp:
     return status.st_size, status.st_mtime_ns
 
 
+@lru_cache(_VERIFIED_ARCHIVES)
+def _verified(path: Path, seen: Stamp) -> Archive:
+    return Archive(path)
+
+
 class Store:
+    """Files, locks and input hashes. Which file belongs to which task is a matter for `results`."""
+
     def __init__(self, root: Path, read_only: bool = False) -> None:
         self.root, self.read_only = root, read_only
         self.notices: list[str] = []
-        self._open: LRUCache[Path, tuple[Stamp, Result]] = LRUCache(
-            _OPEN_BYTES, lambda entry: min(entry[0][0] if entry[0] else 0, _OPEN_BYTES)
-        )
         self._guard = threading.RLock()
         version = self.read_json("format.json").get("format", FORMAT_VERSION)
         if not isinstance(version, int) or version > FORMAT_VERSION:
@@ -94,7 +101,7 @@ class Store:
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 try:
-                    held.enter_context(FileLock(path).acquire(timeout=2))
+                    held.enter_context(FileLock(path).acquire(timeout=_QUIET_WAIT_SECONDS))
                 except Timeout:
                     if waiting:
                         log.warning(f"Another build is at work on this step; waiting for it: {waiting}")
@@ -103,28 +110,46 @@ class Store:
                 raise write_error(path, error) from error
             yield
 
-    def load(self, path: Path) -> Result | None:
-        """The result, if it is there and whole. A damaged one counts as missing."""
-        if (now := stamp(path)) is None:
-            return None
-        with self._guard:
-            if (entry := self._open.get(path)) and entry[0] == now:
-                return entry[1]
-            try:
-                result = Result(path)
-            except (DamagedResult, OSError):
-                self._notice(f"The stored result {path.parent.name}/{path.name} was damaged; a build redoes it.")
-                return None
-            self._open[path] = now, result
-            return result
+    def folder(self, step: str, disposable: bool) -> Path:
+        """Where the results of one kind of task lie."""
+        return self.root / (_CACHE if disposable else _RESULTS) / step
 
-    def save(self, path: Path, parts: Parts) -> Result:
+    def of_subject(self, folder: Path, subject: str) -> list[Path]:
+        """The results of one subject by any method, the latest first. Format 1 has no method in its names."""
+        later = sorted(folder.glob(f"{subject}-*.zip"), key=lambda path: (stamp(path) or (0, 0))[1], reverse=True)
+        return [*later, folder / f"{subject}.zip"]
+
+    def result_files(self) -> list[Path]:
+        """Every result in the store itself, leaving out any that a symbolic link leads to."""
+        paths = [path for area in (_RESULTS, _CACHE) for path in sorted(self.root.glob(f"{area}/*/*.zip"))]
+        return [path for path in paths if path.resolve() == self.root.resolve() / path.relative_to(self.root)]
+
+    def load(self, path: Path) -> Archive | None:
+        """The archive, if it is there and whole. A damaged one counts as missing."""
+        seen = stamp(path)
+        if seen is None:
+            return None
+        try:
+            return _verified(path, seen)
+        except (DamagedArchive, OSError):
+            self._notice(f"The stored result {path.parent.name}/{path.name} was damaged; a build redoes it.")
+            return None
+
+    def save(self, path: Path, entries: Iterable[Entry]) -> None:
         """The caller holds this result's lock, so any temporary file of its name was left by a kill."""
-        if not self.read_json("format.json"):
-            write_text(self.root / "format.json", json.dumps({"format": FORMAT_VERSION}))
         for leftover in path.parent.glob(f".{path.name}.*.tmp"):
             leftover.unlink(missing_ok=True)
-        result = write_result(path, parts)
-        with self._guard:
-            self._open[path] = stamp(path), result
-        return result
+        write_archive(path, entries)
+        if self.read_json("format.json").get("format") != FORMAT_VERSION:
+            write_text(self.root / "format.json", json.dumps({"format": FORMAT_VERSION}))
+
+    def remove(self, path: Path) -> int:
+        """Deletes a result and returns the bytes that this frees."""
+        if self.read_only:
+            raise InputError("This study is open read-only.")
+        size = (stamp(path) or (0, 0))[0]
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise write_error(path, error) from error
+        return size

@@ -6,31 +6,50 @@ import threading
 import time
 import warnings
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, Self
 
 from loky import ProcessPoolExecutor
 
 from ..errors import InputError
-from ..study.study import Study
-from .task import Task
+from .keys import Key
+from .results import Results
+from .task import AnyTask, Workspace
 
-_studies: dict[Path, Study] = {}  # a worker keeps its study, and so its parsed tracks, between tasks
+_PARENT_CHECK_SECONDS = 0.5
 
 
-def work(path: Path, task: Task, key: str, threads: int) -> None:
+class Buildable(Workspace, Protocol):
+    """A study that another process can open again by its path."""
+
+    path: Path
+    results: Results
+
+    def __init__(self, path: Path) -> None: ...
+
+    def current(self) -> Self:
+        """This snapshot, or a new one if a file has changed."""
+
+
+_studies: dict[Path, Buildable] = {}  # a worker keeps its last study, and so its parsed tracks, between tasks
+
+
+def work(kind: type[Buildable], path: Path, task: AnyTask, key: Key, threads: int) -> None:
     """What a worker does, in a process here or on a cluster."""
-    study = known.current() if (known := _studies.get(path)) else Study(path)
+    study = _studies[path].current() if path in _studies else kind(path)
     _studies.clear()
     _studies[path], study.threads = study, threads
-    if study.key(task) != key:
-        raise InputError("The study or one of its files changed during the build. Build again to use it.")
+    if study.results.keys.of(task) != key:
+        raise InputError(
+            "The study or one of its files changed during the build, or a worker has another version of LoopScope. "
+            "Build again."
+        )
     study.run(task)
 
 
 def _start_worker(parent: int, niceness: int, warm: bool) -> None:
     def leave_with_parent() -> None:
         while os.getppid() == parent:
-            time.sleep(0.5)
+            time.sleep(_PARENT_CHECK_SECONDS)
         os._exit(1)
 
     threading.Thread(target=leave_with_parent, daemon=True).start()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import InputError
-from ..genome.arrays import merged
+from ..genome.intervals import merged
 from ..genome.windows import ANCHOR_RANGES, BINS, WHOLE, Ranges
 from ..io.files import write_text
 from ..study.groups import GROUPS
@@ -19,6 +19,8 @@ _SAVED = "subsets.json"
 
 @dataclass(frozen=True)
 class Subset:
+    """The tracks of some groups, or some named tracks, over ranges of bins."""
+
     name: str
     groups: tuple[str, ...] = ()
     tracks: tuple[str, ...] = ()
@@ -60,6 +62,7 @@ def additions(study: Study, cell: str) -> dict[str, Subset]:
 
 
 def custom_subset(name: str, tracks: Iterable[str], ranges: Sequence[Sequence[int]] = WHOLE) -> Subset:
+    """A user's subset, checked, with its ranges merged."""
     name, tracks = name.strip(), tuple(sorted(set(tracks)))
     if not 0 < len(name) <= MAX_NAME or not name.isprintable() or name in STANDARD:
         raise InputError(f"Give the subset a name of 1 to {MAX_NAME} characters that no standard subset has.")
@@ -72,18 +75,25 @@ def custom_subset(name: str, tracks: Iterable[str], ranges: Sequence[Sequence[in
 
 
 def saved_subsets(study: Study) -> dict[str, Subset]:
+    """The users' own, by name."""
     path = study.store.root / _SAVED
     try:
         saved = json.loads(path.read_bytes())
-        return {name: custom_subset(name, each["tracks"], each["ranges"]) for name, each in saved.items()}
+        return {name: custom_subset(name, entry["tracks"], entry["ranges"]) for name, entry in saved.items()}
     except FileNotFoundError:
         return {}
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{path} is damaged. Repair it, or move it away to start without saved subsets.") from error
 
 
+def known_subsets(study: Study) -> dict[str, Subset]:
+    """The standard subsets, then the saved ones."""
+    return STANDARD | saved_subsets(study)
+
+
 def find_subset(study: Study, name: str) -> Subset:
-    known = STANDARD if name in STANDARD else STANDARD | saved_subsets(study)
+    """A standard or saved subset, or an `InputError` that lists them."""
+    known = STANDARD if name in STANDARD else known_subsets(study)
     if name not in known:
         raise InputError(f"Unknown subset {name!r}. Choose from {', '.join(known)}.")
     return known[name]
@@ -95,7 +105,10 @@ def _write(study: Study, subsets: Iterable[Subset]) -> None:
 
 
 def save_subset(study: Study, subset: Subset) -> None:
-    if unknown := [t for t in subset.tracks if not any(t in study.line(cell).tracks for cell in study.cells)]:
+    """Saving the same subset again does nothing; another under its name is refused."""
+    known = {track for cell in study.cells for track in study.tracks(cell)}
+    unknown = [track for track in subset.tracks if track not in known]
+    if unknown:
         raise InputError(f"The study has no track {unknown[0]!r}.")
     with study.store.lock("subsets"):
         saved = saved_subsets(study)
@@ -105,5 +118,6 @@ def save_subset(study: Study, subset: Subset) -> None:
 
 
 def delete_subset(study: Study, name: str) -> None:
+    """Its results stay, and show again if the same subset is saved."""
     with study.store.lock("subsets"):
         _write(study, (subset for subset in saved_subsets(study).values() if subset.name != name))

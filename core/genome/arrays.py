@@ -1,5 +1,6 @@
-"""Array kernels for half-open intervals on one axis (see `Assembly.linear`)."""
+"""The array type, and kernels on ranges and groups of row numbers."""
 
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,35 +16,24 @@ def expand_ranges(first: Array, stop: Array) -> tuple[Array, Array]:
     return owner, np.arange(len(owner)) + np.repeat(first - (np.cumsum(counts) - counts), counts)
 
 
-def points_within(starts: Array, ends: Array, points: Array) -> tuple[Array, Array]:
-    """Index pairs (interval, point) with start <= point < end."""
-    order = np.argsort(points, kind="stable")
-    ordered = points[order]
-    interval, rank = expand_ranges(np.searchsorted(ordered, starts), np.searchsorted(ordered, ends))
-    return interval, order[rank]
+def running_total(values: Array) -> Array:
+    """From 0, so that the sum of values[first:stop] is total[stop] - total[first]."""
+    return np.asarray(np.r_[0, np.cumsum(values, dtype=np.float64)])
 
 
-def overlapping(starts: Array, ends: Array, other_starts: Array, other_ends: Array) -> tuple[Array, Array]:
-    """Index pairs of non-empty intervals that share a base, in time linear in the answer."""
-    mine, theirs = points_within(starts, ends, other_starts)
-    theirs_first, mine_later = points_within(other_starts + 1, other_ends, starts)
-    return np.concatenate([mine, mine_later]), np.concatenate([theirs, theirs_first])
+def range_maxima(values: Array) -> Callable[[Array, Array], Array]:
+    """The largest of values[first:stop], or 0, in constant time a range."""
+    levels = [np.r_[values, 0]]
+    while 2 ** len(levels) <= len(values):
+        half = 2 ** (len(levels) - 1)
+        levels.append(np.maximum(levels[-1], np.r_[levels[-1][half:], np.zeros(half)]))
+    table = np.array(levels)
 
+    def query(first: Array, stop: Array) -> Array:
+        level = np.log2(np.maximum(stop - first, 1)).astype(int)
+        return np.where(stop > first, np.maximum(table[level, first], table[level, stop - 2**level]), 0)
 
-def covered(points: Array, starts: Array, ends: Array) -> Array:
-    """Whether each point lies in some interval."""
-    opened = np.searchsorted(np.sort(starts), points, "right")
-    return np.asarray(opened > np.searchsorted(np.sort(ends), points, "right"))
-
-
-def merged(starts: Array, ends: Array, gap: int = 0) -> tuple[Array, Array]:
-    """The union of intervals, also bridging gaps of up to `gap`."""
-    if not len(starts):
-        return starts, ends
-    order = np.argsort(starts, kind="stable")
-    starts, reach = starts[order], np.maximum.accumulate(ends[order])
-    opens = np.r_[True, starts[1:] > reach[:-1] + gap]
-    return starts[opens], reach[np.r_[opens[1:], True]]
+    return query
 
 
 def best_of_each(owner: Array, item: Array, count: int, *costs: Array) -> Array:

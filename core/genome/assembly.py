@@ -12,7 +12,6 @@ import pandas as pd
 from ..errors import InputError
 from .arrays import Array
 
-FOLDS = 5
 MAX_LENGTH = 2**32 - 1  # the largest coordinate of a bigWig
 _STRIDE = 2**34  # leaves room to pad any interval without reaching the next chromosome
 
@@ -29,12 +28,15 @@ def is_mitochondrial(name: str) -> bool:
 
 @dataclass(frozen=True)
 class Assembly:
+    """A genome's chromosomes with their lengths, in the order that tables are sorted in."""
+
     name: str
     sizes: Mapping[str, int]
     checked: bool = True  # False where the study overrides the assembly checks
 
     @cached_property
     def chromosomes(self) -> list[str]:
+        """Their names."""
         return list(self.sizes)
 
     @cached_property
@@ -59,17 +61,12 @@ class Assembly:
         """Positions on one axis that holds all chromosomes far apart."""
         return np.asarray(self.codes(names) * _STRIDE + np.asarray(positions, dtype=np.int64))
 
-    def folds(self, names: Any) -> Array:
-        """The fold that holds each chromosome out. It follows from the lengths alone, so all models agree."""
-        totals, fold_of = np.zeros(FOLDS), {}
-        for name in sorted(self.sizes, key=lambda name: -self.sizes[name]):
-            fold_of[name] = int(totals.argmin())
-            totals[fold_of[name]] += self.sizes[name]
-        return np.asarray(np.array([fold_of[name] for name in self.sizes])[self.codes(names)])
-
     def spellings_in(self, path: Path, lengths: Mapping[str, int]) -> dict[str, str]:
         """Our names to those of a file that carries its own chromosome lengths, which must be ours."""
-        spellings = {ours: theirs for theirs in lengths if (ours := self.match(theirs))}
+        spellings = {}
+        for theirs in lengths:
+            if ours := self.match(theirs):
+                spellings[ours] = theirs
         if not spellings:
             raise InputError(
                 f"{path.name}: none of its chromosomes ({', '.join(list(lengths)[:3])}) is in {self.name}. "
@@ -81,6 +78,7 @@ class Assembly:
         return spellings
 
     def mismatch(self, what: str, evidence: str) -> InputError:
+        """The error for a file that seems to be on another assembly."""
         return InputError(
             f"{what} does not fit assembly {self.name}: {evidence}. Use a file made on {self.name}. "
             'Loops can be lifted over: give { file = "…", liftover = "….over.chain.gz" } in the study, or '

@@ -10,7 +10,10 @@ from ..errors import InputError
 from .assembly import Assembly
 
 MIN_WIDTH = 40
-GENE_VIEW = 1_500_000
+GENE_VIEW = 1_500_000  # room for loops of the usual lengths on both sides
+_POSITION_VIEW = 10_000  # on each side of a single position
+_MAX_LETTERS = 500
+_ANCHORED_SHARE = 0.7  # of an opening view that holds left anchors; the rest is for their loops
 _NUMBER = r"(\d[\d,]*(?:\.\d+)?)\s*([kKmM]?)(?:[bB][pP]?)?"
 _RANGE = re.compile(rf"([^\s:]+)\s*:\s*{_NUMBER}(?:\s*(?:-|–|\.\.)\s*{_NUMBER})?")
 _BED = re.compile(r"(\S+)\s+(\d[\d,]*)\s+(\d[\d,]*)(?:\s+\1\s+\d+\s+(\d+))?(?:\s.*)?")
@@ -19,6 +22,8 @@ _UNITS = {"": 1, "k": 10**3, "m": 10**6}
 
 @dataclass(frozen=True)
 class Locus:
+    """A half-open interval of one chromosome. As text it is 1-based."""
+
     chrom: str
     start: int
     end: int
@@ -28,16 +33,19 @@ class Locus:
 
     @property
     def width(self) -> int:
+        """In bases."""
         return self.end - self.start
 
     def touched_by(self, pairs: pd.DataFrame) -> pd.DataFrame:
+        """The pairs whose span overlaps the locus."""
         return pairs[(pairs["chrom"] == self.chrom) & (pairs["right"] >= self.start) & (pairs["left"] < self.end)]
 
     def fitted(self, assembly: Assembly) -> "Locus":
         """Moved onto the chromosome, keeping its width where it can."""
         size = assembly.sizes[self.chrom]
         width = min(max(self.width, MIN_WIDTH), size)
-        start = min(max(self.start - (width - self.width) // 2 * (width > self.width), 0), size - width)
+        widened_by = max(width - self.width, 0)
+        start = min(max(self.start - widened_by // 2, 0), size - width)
         return Locus(self.chrom, start, start + width)
 
 
@@ -51,26 +59,42 @@ def _bases(number: str, unit: str) -> int:
     return round(min(float(number.replace(",", "")) * _UNITS[unit.lower()], 2**40))
 
 
-def parse_locus(text: str, assembly: Assembly, genes: pd.DataFrame | None = None) -> Locus:
-    """A range, a position, a BED or BEDPE line, a chromosome, or a gene's name in any case."""
-    text = text.strip()[:500]
-    if match := _RANGE.fullmatch(text):
-        name, last = match[1], _bases(*match.group(4, 5)) if match[4] else None
-        unit = match[3] or (match[5] if last and _bases(match[2], match[5]) <= last else "")  # as in 127-129M
-        start = _bases(match[2], unit) - (not unit)
-        start, end = (start, last) if last is not None else (start - 10_000, start + 10_001)
-    elif match := _BED.fullmatch(text):
-        name, start, end = match[1], _bases(match[2], ""), _bases(match[4] or match[3], "")
-    elif chrom := assembly.match(text):
+def _typed_range(match: re.Match[str]) -> tuple[int, int]:
+    first, first_unit, last, last_unit = match.group(2, 3, 4, 5)
+    end = _bases(last, last_unit) if last else None
+    if not first_unit and end and _bases(first, last_unit) <= end:  # as in 127-129M
+        first_unit = last_unit
+    start = _bases(first, first_unit) if first_unit else _bases(first, "") - 1  # only exact positions count from 1
+    if end is None:
+        return start - _POSITION_VIEW, start + _POSITION_VIEW + 1
+    return start, end
+
+
+def _named(text: str, assembly: Assembly, genes: pd.DataFrame | None) -> Locus:
+    chrom = assembly.match(text)
+    if chrom:
         return Locus(chrom, 0, assembly.sizes[chrom])
-    elif genes is not None and text and len(found := genes[genes["name"].str.upper() == text.upper()]):
-        gene = found.iloc[(found["end"] - found["start"]).argmax()]
-        return around(gene["chrom"], int(gene["start"]), int(gene["end"]), GENE_VIEW).fitted(assembly)
-    else:
+    found = None if genes is None or not text else genes[genes["name"].str.upper() == text.upper()]
+    if found is None or found.empty:
         raise InputError(
             f"{text[:60]!r} is neither a gene of this study nor a locus like chr8:127,000,000-129,000,000."
         )
-    if (chrom := assembly.match(name)) is None:
+    longest = found.iloc[(found["end"] - found["start"]).argmax()]
+    return around(longest["chrom"], int(longest["start"]), int(longest["end"]), GENE_VIEW).fitted(assembly)
+
+
+def parse_locus(text: str, assembly: Assembly, genes: pd.DataFrame | None = None) -> Locus:
+    """A range, a position, a BED or BEDPE line, a chromosome, or a gene's name in any case."""
+    text = text.strip()[:_MAX_LETTERS]
+    typed, bed = _RANGE.fullmatch(text), _BED.fullmatch(text)
+    if typed:
+        name, (start, end) = typed[1], _typed_range(typed)
+    elif bed:
+        name, start, end = bed[1], _bases(bed[2], ""), _bases(bed[4] or bed[3], "")
+    else:
+        return _named(text, assembly, genes)
+    chrom = assembly.match(name)
+    if chrom is None:
         raise InputError(f"{assembly.name} has no chromosome {name[:40]!r}.")
     if end <= start or start >= assembly.sizes[chrom]:
         raise InputError(f"A locus must run forward and start on {chrom}, which has {assembly.sizes[chrom]:,} bases.")
@@ -78,6 +102,7 @@ def parse_locus(text: str, assembly: Assembly, genes: pd.DataFrame | None = None
 
 
 def suggest_genes(genes: pd.DataFrame, typed: str, count: int = 12) -> list[str]:
+    """The shortest names that begin with what was typed."""
     names = genes["name"][genes["name"].str.upper().str.startswith(typed.strip().upper())].unique()
     return sorted(names, key=lambda name: (len(name), name))[:count]
 
@@ -87,6 +112,6 @@ def rich_locus(loops: pd.DataFrame, assembly: Assembly, width: int = GENE_VIEW) 
     if loops.empty:
         return Locus(assembly.chromosomes[0], 0, width).fitted(assembly)
     left = assembly.linear(loops["chrom"], loops["left"])
-    first = loops.iloc[(np.searchsorted(left, left + int(0.7 * width)) - np.arange(len(left))).argmax()]
+    first = loops.iloc[(np.searchsorted(left, left + int(_ANCHORED_SHARE * width)) - np.arange(len(left))).argmax()]
     start = int(first["left"]) - width // 10
     return Locus(first["chrom"], start, start + width).fitted(assembly)

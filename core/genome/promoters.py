@@ -3,13 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from .arrays import Array, overlapping
+from .arrays import Array
 from .assembly import Assembly
+from .intervals import overlapping
 
 PROMOTER_REACH = 5000
 
 
 def start_sites(genes: pd.DataFrame) -> Array:
+    """Each gene's first transcribed base."""
     return np.asarray(np.where(genes["strand"] == "-", genes["end"] - 1, genes["start"]))
 
 

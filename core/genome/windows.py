@@ -11,7 +11,8 @@ from .arrays import Array
 
 BINS = 1500
 ANCHOR_EDGES = (500, 1000)
-MIN_SPAN = 500  # below it a bin would be narrower than a base
+BINS_A_LOOP = 500  # in one loop length, L
+MIN_SPAN = BINS_A_LOOP  # below it a bin would be narrower than a base
 
 Ranges: TypeAlias = tuple[tuple[int, int], ...]  # half-open ranges of bins
 
@@ -25,7 +26,7 @@ REGIONS = {
     "Right flank": (1050, BINS),
 }
 
-_STEPS = (0, 1, 2, 4, 8, 16, 32, 64, 128, 250)
+_STEPS = (0, 1, 2, 4, 8, 16, 32, 64, 128, 250)  # bins from an anchor: fine where peaks are, coarse between
 _GRADED = {0, 125, 1375, BINS} | {a + side * step for a in ANCHOR_EDGES for side in (-1, 1) for step in _STEPS}
 LAYOUTS: dict[str, set[int]] = {
     "graded": _GRADED,
@@ -36,21 +37,24 @@ LAYOUTS: dict[str, set[int]] = {
 
 def layout_edges(layout: str, ranges: Ranges = WHOLE) -> tuple[int, ...]:
     """The layout's edges, with extra ones where the ranges end."""
-    own = LAYOUTS[layout]
-    return tuple(sorted(own | {edge for pair in ranges for edge in pair if min(own) <= edge <= max(own)}))
+    edges = LAYOUTS[layout]
+    first, last = min(edges), max(edges)
+    return tuple(sorted(edges | {edge for ends in ranges for edge in ends if first <= edge <= last}))
 
 
 def columns_within(edges: Sequence[int], ranges: Ranges) -> Array:
+    """The numbers of the columns that start in one of the ranges."""
     first = np.array(edges[:-1])
     return np.flatnonzero(np.any([(first >= start) & (first < stop) for start, stop in ranges], axis=0))
 
 
 def position_of(edge: Array) -> Array:
     """Bin edges in loop lengths from the left anchor: -1 to 2."""
-    return np.asarray((edge - ANCHOR_EDGES[0]) / 500)
+    return np.asarray((edge - ANCHOR_EDGES[0]) / BINS_A_LOOP)
 
 
 def region_of(bins: Array) -> Array:
+    """The name of each bin's region."""
     return np.array(list(REGIONS))[np.searchsorted([stop for _, stop in REGIONS.values()], bins, "right")]
 
 
@@ -64,15 +68,17 @@ class WindowEdges:
 
     @classmethod
     def of(cls, pairs: pd.DataFrame, edges: Sequence[int] = range(BINS + 1)) -> "WindowEdges":
+        """The windows of a table with left and right."""
         return cls(pairs["left"].to_numpy(np.int64), pairs["right"].to_numpy(np.int64), edges)
 
     @property
     def shape(self) -> tuple[int, ...]:
+        """(windows, edges)."""
         return len(self.left), len(self.edges)
 
     def __getitem__(self, rows: Array) -> Array:
         span = self.right[rows] - self.left[rows]
         positions = np.multiply.outer(span, np.asarray(self.edges))
-        positions //= BINS // 3
+        positions //= BINS_A_LOOP
         positions += (self.left[rows] - span)[:, None]
         return np.asarray(positions)

@@ -1,12 +1,12 @@
 """The metadata.tsv of an ENCODE batch download: which of its files make a study."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..study.sources import is_accession
 from .chrom_sizes import NAMED
 from .report import Report
 from .text import read_table
@@ -34,6 +34,11 @@ _TRACKS = (
     r"bigwig\|",
     r"bam\|alignments",
 )
+
+
+def is_accession(text: str) -> bool:
+    """Whether it names a file of the ENCODE portal."""
+    return bool(re.fullmatch(r"ENCFF\d{3}[A-Z]{3}", text))
 
 
 def read_metadata(path: Path, assembly: str | None) -> tuple[pd.DataFrame, str, Report]:

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from ..genome.arrays import merged
 from ..genome.assembly import Assembly
+from ..genome.intervals import merged
 from .report import Report
 from .table import Table, matches, on_assembly
 from .text import read_table

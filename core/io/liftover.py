@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..genome.arrays import Array, points_within
+from ..genome.arrays import Array
 from ..genome.assembly import Assembly
+from ..genome.intervals import points_within
 from .report import Report
 from .text import read_text
 

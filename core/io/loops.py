@@ -5,13 +5,13 @@ left anchor comes first, and strength and fdr are NaN where the file has none.
 """
 
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
 from ..genome.assembly import Assembly
-from ..study.schema import LoopFile
 from .liftover import lift_loops
 from .loop_layouts import LAYOUTS, Reading
 from .report import Report
@@ -22,6 +22,21 @@ ANCHORS = ["chrom", "start1", "end1", "start2", "end2"]
 _LOWEST_FDR = 1e-300  # keeps the logarithm of an FDR of 0 finite
 
 
+class LoopOptions(Protocol):
+    """How to read and filter a loop file. A column is a header's name, or a number from 1."""
+
+    @property
+    def sheet(self) -> str | None: ...
+    @property
+    def strength_column(self) -> str | int | None: ...
+    @property
+    def fdr_column(self) -> str | int | None: ...
+    @property
+    def min_count(self) -> float | None: ...
+    @property
+    def max_fdr(self) -> float | None: ...
+
+
 def _named_column(table: Table, column: str | int) -> int:
     index = int(column) - 1 if str(column).isdecimal() else table.find([str(column)])
     if index is None or not 0 <= index < table.width:
@@ -30,7 +45,7 @@ def _named_column(table: Table, column: str | int) -> int:
     return index
 
 
-def _evidence(table: Table, reading: Reading, options: LoopFile) -> pd.DataFrame:
+def _evidence(table: Table, reading: Reading, options: LoopOptions) -> pd.DataFrame:
     strength = _named_column(table, options.strength_column) if options.strength_column else reading.strength
     fdr = _named_column(table, options.fdr_column) if options.fdr_column else reading.fdr
     values = pd.DataFrame(np.nan, index=range(len(table)), columns=["strength", "fdr"])
@@ -62,7 +77,7 @@ def sort_loops(loops: pd.DataFrame) -> pd.DataFrame:
 
 
 def read_called_loops(
-    path: Path, assembly: Assembly, options: LoopFile, chain: Path | None = None
+    path: Path, assembly: Assembly, options: LoopOptions, chain: Path | None = None
 ) -> tuple[pd.DataFrame, Report]:
     """Every loop of the file, before `filter_loops`."""
     table = read_table(path, sheet=options.sheet)
@@ -93,7 +108,7 @@ def read_called_loops(
     return rows, report
 
 
-def filter_loops(loops: pd.DataFrame, options: LoopFile, report: Report) -> pd.DataFrame:
+def filter_loops(loops: pd.DataFrame, options: LoopOptions, report: Report) -> pd.DataFrame:
     """The loops that pass `min_count` and `max_fdr`; the report counts the rest."""
     if options.min_count is not None:
         loops = report.drop(loops, ~(loops["strength"] >= options.min_count).to_numpy(), "below min_count")

@@ -1,68 +1,84 @@
-"""The loop that fits an algorithm on each split and scores the rows held out."""
+"""The one loop that fits an estimator on each split and predicts the rows held out."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
 
 import numpy as np
-import pandas as pd
 
-from ..engine.result import Parts
 from ..errors import InputError
 from ..genome.arrays import Array
-from .algorithms.base import Model, Settings, Training
-from .algorithms.registry import ALGORITHMS, train
-from .metrics import summarise
+from .algorithms.base import FLOAT_BYTES, Estimator, Shape
+from .dataset import Dataset
 from .splits import Split
 
-T = TypeVar("T")
+VERSION = 1  # of how rows are split and cross-validated; raise it when either changes the numbers
+
+E = TypeVar("E", bound=Estimator)
 
 
 @dataclass(frozen=True)
-class Learner:
-    algorithm: str
-    settings: Settings
-    seed: int
-    threads: int
+class Fold(Generic[E]):
+    """A split, the estimator fitted on its training rows, and the predictions for its test rows."""
 
-    def each_split(
-        self, values: Array, labels: Array, plan: Sequence[Split], use: Callable[[Model, Split], T]
-    ) -> list[T]:
-        """Trains on each split in turn or side by side, whichever keeps the cores busy."""
-        side_by_side = 1 if ALGORITHMS[self.algorithm].threaded else min(self.threads, len(plan))
-
-        def one(split: Split) -> T:
-            if labels[split.train].all() or not labels[split.train].any():
-                raise InputError("A fold's training rows are all of one class. The study needs more loops.")
-            data = Training(values, labels, split.train, self.seed, self.threads // side_by_side)
-            return use(train(self.algorithm, data, self.settings), split)
-
-        with ThreadPoolExecutor(side_by_side) as pool:
-            return list(pool.map(one, plan))
-
-    def evaluate(self, values: Array, pairs: pd.DataFrame, plan: Sequence[Split]) -> Parts:
-        """The parts of `summarise`, `seconds`, and where the algorithm has them `importance` and `model<fold>`."""
-        started = time.perf_counter()
-        fitted = self.each_split(
-            values,
-            pairs["label"].to_numpy(),
-            plan,
-            lambda model, split: (model.score(values[split.test]), model.importance, model.export),
-        )
-        yield "seconds", time.perf_counter() - started
-        yield from summarise(score_table(pairs, plan, [scores for scores, _, _ in fitted]))
-        if importances := [importance for _, importance, _ in fitted if importance is not None]:
-            yield "importance", pd.DataFrame({"value": np.mean(importances, axis=0)})
-        for split, (_, _, export) in zip(plan, fitted, strict=True):
-            if export:
-                yield f"model{split.fold}", export()
+    split: Split
+    model: E
+    predictions: Array
 
 
-def score_table(pairs: pd.DataFrame, plan: Sequence[Split], scores: Sequence[Array]) -> pd.DataFrame:
-    """The tested pairs in their own order: candidate, chrom, span, label, fold and score."""
-    rows = np.concatenate([split.test for split in plan])
-    table = pairs.assign(span=pairs["right"] - pairs["left"]).iloc[rows][["candidate", "chrom", "span", "label"]]
-    fold = np.concatenate([np.full(len(split.test), split.fold) for split in plan])
-    return table.assign(fold=fold, score=np.concatenate(scores).astype(np.float32)).sort_index(ignore_index=True)
+@dataclass(frozen=True)
+class CrossValidation(Generic[E]):
+    """The folds. `rows`, `fold_numbers` and `predictions` join them, in the order of the dataset's rows."""
+
+    folds: list[Fold[E]]
+    seconds: float
+
+    def _joined(self, parts: Sequence[Array]) -> Array:
+        order = np.argsort(np.concatenate([fold.split.test for fold in self.folds]), kind="stable")
+        return np.asarray(np.concatenate(parts)[order])
+
+    @property
+    def rows(self) -> Array:
+        """The rows that were tested."""
+        return self._joined([fold.split.test for fold in self.folds])
+
+    @property
+    def fold_numbers(self) -> Array:
+        """The fold that tested each."""
+        return self._joined([np.full(len(fold.split.test), fold.split.fold) for fold in self.folds])
+
+    @property
+    def predictions(self) -> Array:
+        """(tested rows, …)."""
+        return self._joined([fold.predictions for fold in self.folds])
+
+
+def _fits_at_once(estimator: Estimator, splits: int) -> int:
+    """Folds run side by side unless one fit keeps the cores busy."""
+    return 1 if estimator.threaded else max(min(estimator.threads, splits), 1)
+
+
+def peak_memory(estimator: Estimator, shape: Shape, splits: int) -> float:
+    """Rough bytes of a cross-validation whose training rows have this shape, the dataset included."""
+    at_once = _fits_at_once(estimator, splits)
+    fits = at_once * estimator.memory(shape) + (splits - at_once) * estimator.fitted_bytes(shape)
+    return FLOAT_BYTES * shape.rows * shape.columns + fits
+
+
+def cross_validate(dataset: Dataset, estimator: E, splits: Sequence[Split]) -> CrossValidation[E]:
+    """Fits a copy of the estimator on each split that has rows to test. The numbers do not depend on its threads."""
+    splits = [split for split in splits if len(split.test)]
+    at_once = _fits_at_once(estimator, len(splits))
+
+    def fit(split: Split) -> Fold[E]:
+        if len(np.unique(dataset.targets[split.train])) < 2:
+            raise InputError("A fold's training rows are all alike. The study needs data on more chromosomes.")
+        model = replace(estimator, threads=estimator.threads // at_once).fit(dataset, split.train)
+        return Fold(split, model, model.predict(dataset.values[split.test]))
+
+    started = time.perf_counter()
+    with ThreadPoolExecutor(at_once) as pool:
+        folds = list(pool.map(fit, splits))
+    return CrossValidation(folds, time.perf_counter() - started)

@@ -1,23 +1,27 @@
 """Anchor sites. A table of sites has the columns chrom, position, strength and blacklisted, in genome order."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..engine.result import Parts
+from ..engine.parts import Entries, Part, Result
 from ..engine.task import Task
 from ..errors import InputError
-from ..genome.arrays import Array, best_of_each, covered, points_within
+from ..genome.arrays import Array
 from ..genome.assembly import Assembly
-from ..study.annotations import annotation
+from ..genome.intervals import covered
+from ..study.inputs.annotations import BLACKLIST
+from ..study.inputs.one_file import Annotation
 from ..study.study import Study
-from ..tracks.opening import ReadTrackFile, TrackSource
-from .loops import PADDING, Loops
+from ..tracks.source import ReadTrackFile, TrackSource
+from .loops import Loops
 
 DEFAULT_SITES = "RAD21"
+SITE_SPACING = 2000  # loop assays cannot tell two summits this close apart
 OWN_ANCHORS = "has no peak file of anchor sites, so its sites are the loops' own anchors. Those give the labels away"
+OWN_ANCHORS_TITLE = "re-pairing known anchors"
 
 
 def thin(peaks: pd.DataFrame, assembly: Assembly, blacklist: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -25,7 +29,7 @@ def thin(peaks: pd.DataFrame, assembly: Assembly, blacklist: pd.DataFrame | None
     axis = assembly.linear(peaks["chrom"], peaks["summit"])
     order = np.argsort(axis, kind="stable")
     axis, strength = axis[order], peaks["value"].to_numpy()[order]
-    first, stop = np.searchsorted(axis, axis - PADDING), np.searchsorted(axis, axis + PADDING, "right")
+    first, stop = np.searchsorted(axis, axis - SITE_SPACING), np.searchsorted(axis, axis + SITE_SPACING, "right")
     kept = np.ones(len(axis), dtype=bool)
     crowded = np.flatnonzero(stop - first > 1)
     for site in crowded[np.argsort(-strength[crowded], kind="stable")].tolist():
@@ -33,12 +37,15 @@ def thin(peaks: pd.DataFrame, assembly: Assembly, blacklist: pd.DataFrame | None
             kept[first[site] : stop[site]] = False
             kept[site] = True
     sites = peaks.iloc[order[kept]].rename(columns={"summit": "position", "value": "strength"})
-    bounds = [] if blacklist is None else [assembly.linear(blacklist["chrom"], blacklist[c]) for c in ("start", "end")]
-    listed = covered(axis[kept], *bounds) if bounds else False
-    return sites[["chrom", "position", "strength"]].assign(blacklisted=listed).reset_index(drop=True)
+    blacklisted = np.zeros(len(sites), dtype=bool)
+    if blacklist is not None:
+        starts, ends = (assembly.linear(blacklist["chrom"], blacklist[column]) for column in ("start", "end"))
+        blacklisted = covered(axis[kept], starts, ends)
+    return sites[["chrom", "position", "strength"]].assign(blacklisted=blacklisted).reset_index(drop=True)
 
 
 def site_axis(sites: pd.DataFrame, assembly: Assembly) -> Array:
+    """The sites' positions on one ascending axis."""
     return assembly.linear(sites["chrom"], sites["position"])
 
 
@@ -46,13 +53,6 @@ def relative_strength(sites: pd.DataFrame) -> Array:
     """Each site's strength over the mean, which sequencing depth does not change."""
     size = np.abs(sites["strength"].to_numpy())
     return np.asarray(size / (size.mean() or 1))
-
-
-def snap(starts: Array, ends: Array, axis: Array, strength: Array) -> Array:
-    """The strongest site within each anchor ± 2 kb (of equals, the nearest to its middle), or -1."""
-    anchor, site = points_within(starts - PADDING, ends + PADDING, axis)
-    distance = np.abs(axis[site] - (starts[anchor] + ends[anchor]) // 2)
-    return best_of_each(anchor, site, len(starts), -strength[site], distance)
 
 
 def site_source(study: Study, cell: str) -> TrackSource | None:
@@ -70,35 +70,54 @@ def site_source(study: Study, cell: str) -> TrackSource | None:
 
 
 def has_peak_sites(study: Study, cell: str) -> bool:
+    """Whether the cell line's sites are independent of its loops."""
     return site_source(study, cell) is not None
 
 
 def require_peak_sites(study: Study, cell: str, feature: str) -> None:
+    """Refuses a feature that the loops' own anchors would make look better than it is."""
     if not has_peak_sites(study, cell):
         raise InputError(f"{feature} is off: {cell} {OWN_ANCHORS}. Name a peak file as its `sites`.")
 
 
+def others_with_sites(study: Study, cell: str) -> list[str]:
+    """The other cell lines whose sites come from peaks."""
+    return [other for other in study.cells if other != cell and has_peak_sites(study, other)]
+
+
+class SiteTable(Result):
+    """A cell line's sites."""
+
+    sites = Part[pd.DataFrame]()
+
+
+class _Inputs(NamedTuple):
+    source: TrackSource | Loops
+    blacklist: Annotation | None
+
+
 @dataclass(frozen=True)
-class Sites(Task):
-    """Part: `sites`."""
+class Sites(Task[Study, SiteTable]):
+    """The thinned summits of the anchor peaks, or without those the midpoints of the loops' anchors."""
 
     cell: str
 
     def describe(self) -> str:
         return f"{self.cell}: anchor sites"
 
-    def inputs(self, study: Study) -> Any:
+    def inputs(self, study: Study) -> _Inputs:
         source = site_source(study, self.cell)
         if source is None and not study.line(self.cell).loops:
             raise InputError(f"cell_lines.{self.cell} has neither loops nor RAD21 peaks. Give it `loops` or `sites`.")
-        return [source or Loops(self.cell), annotation(study, "blacklist")]
+        return _Inputs(source or Loops(self.cell), BLACKLIST.task(study.spec))
 
-    def compute(self, study: Study) -> Parts:
-        source, blacklist = self.inputs(study)
-        if isinstance(source, Loops):
-            loops = study.run(source)["loops"]
+    def compute(self, study: Study) -> Entries:
+        inputs = self.inputs(study)
+        if isinstance(inputs.source, Loops):
+            loops = study.run(inputs.source).loops
             middles = [(loops[f"start{n}"] + loops[f"end{n}"]) // 2 for n in "12"]
-            peaks = pd.concat([pd.DataFrame({"chrom": loops["chrom"], "summit": m, "value": 1.0}) for m in middles])
+            peaks = pd.concat(pd.DataFrame({"chrom": loops["chrom"], "summit": at, "value": 1.0}) for at in middles)
         else:
-            peaks = source.peaks(study)
-        return [("sites", thin(peaks, study.assembly, study.run(blacklist)["rows"] if blacklist else None))]
+            peaks = inputs.source.peaks(study)
+        blacklist = study.run(inputs.blacklist).rows if inputs.blacklist else None
+        return [SiteTable.sites(thin(peaks, study.assembly, blacklist))]

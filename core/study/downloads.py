@@ -19,8 +19,9 @@ from urllib3 import BaseHTTPResponse, Retry
 
 from ..engine.progress import Reporter, quiet
 from ..errors import InputError
+from ..io.encode_metadata import is_accession
 from ..io.files import replacing, write_error
-from .sources import DOWNLOADS, download_name, is_accession, is_remote, locate
+from .sources import DOWNLOADS, download_name, is_remote, locate
 
 PORTAL_VARIABLE = "LOOPSCOPE_ENCODE_PORTAL"
 _PAUSE = 0.125  # the ENCODE portal allows ten requests a second

@@ -10,17 +10,22 @@ from typing import Any
 import tomlkit
 
 from ..errors import InputError
-from .groups import guess_group
-from .schema import StudyFile, parse_study
+from .groups import group_of, guess_group
+from .inputs.registry import CELL_LINE_KINDS, SHARED_KINDS, places
+from .schema import StudyFile
+from .study_file import parse_study
 
-SHARED_ROLES = ("genes", "blacklist", "motifs", "expression", "chromosome sizes")
-CELL_ROLES = ("loops", "track", "sites", "contacts")
+SIZES = "chromosome sizes"  # it is named under `assembly`, which may also be a name
+SHARED_ROLES = (*(kind.role for kind in SHARED_KINDS if kind.role), SIZES)
+CELL_ROLES = tuple(kind.role for kind in CELL_LINE_KINDS if kind.role)
 UNUSED = "not used"
 ROLES = (*CELL_ROLES, *SHARED_ROLES, UNUSED)
 
 
 @dataclass(frozen=True)
 class Entry:
+    """One file, and what it is used as."""
+
     file: str
     role: str = UNUSED
     cell_line: str = ""
@@ -29,19 +34,17 @@ class Entry:
 
 
 def entries_of(spec: StudyFile) -> list[Entry]:
-    shared = {"genes": spec.genes, "blacklist": spec.blacklist, "motifs": spec.motifs}
-    shared["expression"] = spec.expression.file if spec.expression else None
-    shared["chromosome sizes"] = spec.assembly if "." in spec.assembly else None
+    """The files of a study that have a role."""
     entries = []
-    for cell, line in spec.cell_lines.items():
-        entries += [Entry(options.file, "loops", cell) for options in line.loops]
-        single = {"sites": None if line.sites in line.tracks else line.sites, "contacts": line.contacts}
-        entries += [Entry(file, role, cell) for role, file in single.items() if file]
-        for name, track in line.tracks.items():
-            entries += [
-                Entry(file, "track", cell, name, spec.groups.get(name) or guess_group(name)) for file in track.file
-            ]
-    return entries + [Entry(file, role) for role, file in shared.items() if file]
+    for kind, cell in sorted(places(spec), key=lambda place: not place[0].per_cell_line):
+        if kind.role == "track":
+            tracks = spec.cell_lines[cell].tracks.items()
+            entries += [Entry(file, "track", cell, name, group_of(spec, name)) for name, t in tracks for file in t.file]
+        elif kind.role:
+            entries += [Entry(file, kind.role, cell) for file in kind.files(spec, cell)]
+    if "." in spec.assembly:
+        entries.append(Entry(spec.assembly, SIZES))
+    return entries
 
 
 def _files_in(value: Any) -> list[str]:
@@ -77,8 +80,9 @@ def _only(entries: Iterable[Entry], role: str) -> list[str]:
 
 def _write_cell_line(line: Any, entries: list[Entry]) -> None:
     names = dict.fromkeys(entry.track for entry in entries if entry.role == "track")
-    for role in ("loops", "sites", "contacts"):
-        if not (role == "sites" and line.get(role) in names and not _only(entries, role)):
+    for role in CELL_ROLES:
+        keeps_track_as_sites = role == "sites" and line.get(role) in names and not _only(entries, role)
+        if role != "track" and not keeps_track_as_sites:
             _set(line, role, _only(entries, role))
     tracks = line.setdefault("tracks", tomlkit.table())
     for name in {**tracks, **names}:
@@ -92,7 +96,7 @@ def study_text(entries: Sequence[Entry], assembly: str, name: str, existing: str
             raise InputError(f"{entry.file} needs a {'track name' if entry.cell_line else 'cell line'}.")
     document: Any = tomlkit.parse(existing)
     _set(document, "name", [name or "Study"])
-    _set(document, "assembly", _only(entries, "chromosome sizes") or [assembly])
+    _set(document, "assembly", _only(entries, SIZES) or [assembly])
     for role in SHARED_ROLES[:-1]:
         _set(document, role, _only(entries, role))
     tracks = {entry.track: entry.group for entry in entries if entry.role == "track"}

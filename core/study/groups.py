@@ -1,9 +1,10 @@
 """Track groups, guessed from well-known names."""
 
 import re
+from functools import lru_cache
 from typing import get_args
 
-from .schema import Group
+from .schema import Group, StudyFile
 
 GROUPS: tuple[Group, ...] = get_args(Group)
 
@@ -19,17 +20,35 @@ _PATTERNS: dict[Group, str] = {
     "rna": r"RNA(?:-?seq)?|CAGE|[GP]RO-?seq",
     "tf": _TFS,
 }
+_WHOLE_WORDS = {
+    group: re.compile(rf"(?<![A-Za-z0-9])(?:{pattern})(?=(?:seq)?(?![A-Za-z0-9]))", re.IGNORECASE)
+    for group, pattern in _PATTERNS.items()
+}
+_REMEMBERED_NAMES = 4096
 
 
 def recognise(text: str) -> tuple[str, Group] | None:
     """The first well-known assay or target named in the text, as written there, and its group."""
-    found = [
-        (match.start(), order, match[0], group)
-        for order, (group, pattern) in enumerate(_PATTERNS.items())
-        if (match := re.search(rf"(?<![A-Za-z0-9])(?:{pattern})(?=(?:seq)?(?![A-Za-z0-9]))", text, re.IGNORECASE))
-    ]
-    return min(found)[2:] if found else None
+    matches = {group: pattern.search(text) for group, pattern in _WHOLE_WORDS.items()}
+    found = [(match, group) for group, match in matches.items() if match]
+    if not found:
+        return None
+    first, group = min(found, key=lambda pair: pair[0].start())
+    return first[0], group
 
 
+@lru_cache(_REMEMBERED_NAMES)
 def guess_group(track: str) -> Group:
-    return found[1] if (found := recognise(track)) else "other"
+    """The group that a track's name tells, or `other`."""
+    found = recognise(track)
+    return "other" if found is None else found[1]
+
+
+def group_of(spec: StudyFile, track: str) -> Group:
+    """The study's own choice, or else the guess."""
+    return spec.groups.get(track) or guess_group(track)
+
+
+def ordered_tracks(spec: StudyFile, cell: str) -> list[str]:
+    """By group and then name, so that the order in the study file changes no result."""
+    return sorted(spec.cell_lines[cell].tracks, key=lambda track: (GROUPS.index(group_of(spec, track)), track))

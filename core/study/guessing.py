@@ -8,22 +8,17 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..io.encode_metadata import read_metadata
-from ..tracks.opening import is_peak_file, kind_of
-from .drafting import CELL_ROLES, UNUSED, Entry
+from ..tracks.registry import format_of
+from .drafting import CELL_ROLES, SIZES, UNUSED, Entry
 from .groups import guess_group, recognise
+from .inputs.registry import KINDS
 from .sources import DOWNLOADS
 
 MAX_FILES = 5000
 _ROLE_BY_NAME = {
-    "chromosome sizes": r"\.(sizes|genome)$",
+    SIZES: r"\.(sizes|genome)$",
     UNUSED: r"\.(bai|tbi|csi|rda|toml|md|chain|pdf|html|png|svg|zip|json|part|py|r|sh|log)$|^metadata|^sources|^readme",
-    "blacklist": r"black_?list|exclu",
-    "motifs": r"motifs?(?!\.txt)[._-]|fimo",
-    "expression": r"expression|tpm|fpkm",
-    "genes": r"\.gtf$|genes|refseq|gencode",
-    "contacts": r"\.m?cool$",
-    "track": r"\.(narrowpeak|broadpeak|bw|bigwig|bam|bedgraph|bdg|bg)$",
-    "loops": r"\.(bedpe|mango|micc)$|loop|chia-?_?pet|hiccups|hichip|interact|mustache|washu",
+    **{kind.role: kind.pattern for kind in KINDS if kind.role and kind.pattern},
 }
 _CELL_LINES = r"K562|GM12878|HeLa(?:-?S3)?|HepG2|HCT116|MCF-?7|A549|IMR-?90|H1-?hESC|HUVEC|NHEK|HMEC|HAP1|HEK293T?|mESC"
 _PLAIN_FOLDERS = {"peaks", "loops", "tracks", "signal", "data", "uploads", "bam", "bigwig", "annotation", "extra"}
@@ -43,6 +38,7 @@ def list_files(folder: Path) -> list[str]:
 
 
 def guess_entry(file: str) -> Entry:
+    """What one file seems to be, by its name alone."""
     path = Path(file)
     name = path.name.lower().removesuffix(".gz")
     role = next((role for role, pattern in _ROLE_BY_NAME.items() if re.search(pattern, name)), None)
@@ -54,13 +50,14 @@ def guess_entry(file: str) -> Entry:
     cell = known[0] if known else folders[0] if folders else ""
     if role != "track":
         return Entry(file, role, cell)
-    track = found[0] if (found := recognise(path.name)) else path.name.split(".")[0]
+    recognised = recognise(path.name)
+    track = recognised[0] if recognised else path.name.split(".")[0]
     return Entry(file, role, cell, track, guess_group(track))
 
 
 def _file_kind(entry: Entry) -> int:
     """0 for peaks, 1 for signal, 2 for reads."""
-    return (not is_peak_file(Path(entry.file))) + (kind_of(Path(entry.file)) == "bam")
+    return ("peaks", "signal", "reads").index(format_of(Path(entry.file)).holds)
 
 
 def _settle(entries: list[Entry], known_cells: Iterable[str]) -> list[Entry]:
@@ -91,10 +88,12 @@ def _settle(entries: list[Entry], known_cells: Iterable[str]) -> list[Entry]:
 
 
 def guess_entries(files: Iterable[str], known_cells: Iterable[str] = ()) -> list[Entry]:
+    """What the files seem to be, beside the cell lines that a study already has."""
     return _settle([guess_entry(file) for file in files], known_cells)
 
 
 def guess_assembly(files: Iterable[str]) -> str | None:
+    """The assembly that the files' names tell, if they tell just one."""
     named = {name.lower() for file in files for name in re.findall(r"(?i)hg19|hg38|mm10", file)}
     return named.pop() if len(named) == 1 else None
 

@@ -1,18 +1,13 @@
-"""The study file: its keys, their defaults and their validation."""
+"""The sections of the study file: their keys, their defaults and their validation."""
 
 import difflib
 import re
-import tomllib
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
 
 from ..errors import InputError
-from ..io.text import read_text
 from ..learning.algorithms.registry import check_settings
-
-STUDY_FILE = "study.toml"
 
 Group = Literal["architectural", "tf", "histone", "accessibility", "polymerase", "rna", "other"]
 Name = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]+$")]
@@ -28,6 +23,7 @@ class _Section(BaseModel):
 
     @classmethod
     def checked(cls, **values: Any) -> Self:
+        """The section, or an `InputError` that names the faulty key."""
         try:
             return cls.model_validate(values)
         except ValidationError as error:
@@ -35,18 +31,32 @@ class _Section(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _known_keys(cls, value: Any) -> Any:
+    def _known_keys(cls, value: Any, info: ValidationInfo) -> Any:
         if isinstance(value, str | list) and "file" in cls.model_fields:
             return {"file": value}
+        known = [*cls.model_fields, *(info.context or {}).get(cls, ())]
         for key in value if isinstance(value, dict) else ():
-            if key not in cls.model_fields:
-                close = difflib.get_close_matches(key, cls.model_fields, 1)
-                hint = f"Did you mean {close[0]!r}?" if close else f"Known keys: {', '.join(cls.model_fields)}."
+            if key not in known:
+                close = difflib.get_close_matches(key, known, 1)
+                hint = f"Did you mean {close[0]!r}?" if close else f"Known keys: {', '.join(known)}."
                 raise ValueError(f"unknown key {key!r}. {hint}")
         return value
 
 
+class WithFiles(_Section):
+    """A section that also takes the keys of input kinds. The validation's context lists those by class."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Source]
+
+    def file(self, key: str) -> str | None:
+        """The source under an input kind's key."""
+        return self.__pydantic_extra__.get(key)
+
+
 class LoopFile(_Section):
+    """A loop file, and how to read and filter it."""
+
     file: Source
     liftover: Source | None = None
     min_count: float | None = None
@@ -57,26 +67,33 @@ class LoopFile(_Section):
 
 
 class TrackFiles(_Section):
+    """The files of one track."""
+
     file: Annotated[list[Source], BeforeValidator(_listed), Field(min_length=1)]
     combine: Literal["replicates", "strands"] | None = None
 
 
-class CellLine(_Section):
+class CellLine(WithFiles):
+    """One sample's inputs."""
+
     loops: Annotated[list[LoopFile], BeforeValidator(_listed)] = []
     combine: Literal["overlap", "union"] = "overlap"
     sites: Source | None = None
     tracks: dict[Name, TrackFiles] = Field(min_length=1)
-    contacts: Source | None = None
     independent_loops: dict[Name, LoopFile] = {}
     expression_column: str | None = None
 
 
 class Expression(_Section):
+    """The table of expression levels."""
+
     file: Source
     class_column: str | None = None
 
 
 class Settings(_Section):
+    """What decides the candidates and the balanced sample."""
+
     min_span: int = Field(default=10_000, ge=500)
     max_span: int = Field(default=1_000_000, le=100_000_000)
     max_loops: int = Field(default=6000, ge=20)
@@ -90,14 +107,13 @@ class Settings(_Section):
         return self
 
 
-class StudyFile(_Section):
+class StudyFile(WithFiles):
+    """The top level."""
+
     name: Name = "Study"
     description: str = ""
     simulated: bool = False
     assembly: Source
-    genes: Source | None = None
-    blacklist: Source | None = None
-    motifs: Source | None = None
     expression: Expression | None = None
     settings: Settings = Settings()
     algorithms: dict[str, dict[str, bool | int | float | str | list[int]]] = {}
@@ -114,40 +130,10 @@ class StudyFile(_Section):
                 raise ValueError(f"groups.{name} names no track of any cell line")
         return self
 
-    def sources(self) -> list[str]:
-        """Every input file but the assembly, once."""
-        found = [self.genes, self.blacklist, self.motifs, self.expression.file if self.expression else None]
-        for line in self.cell_lines.values():
-            for loops in (*line.loops, *line.independent_loops.values()):
-                found += [loops.file, loops.liftover]
-            found += [file for track in line.tracks.values() for file in track.file]
-            found += [line.contacts, None if line.sites in line.tracks else line.sites]
-        return list(dict.fromkeys(source for source in found if source))
-
 
 def explain(error: ValidationError) -> str:
+    """The first few faults, each after its key."""
     return "; ".join(
         f"{'.'.join(map(str, each['loc'])) or 'top level'}: {re.sub('^Value error, ', '', each['msg'])}"
         for each in error.errors()[:5]
     )
-
-
-def parse_study(text: str, name: str = STUDY_FILE) -> StudyFile:
-    try:
-        return StudyFile.model_validate(tomllib.loads(text))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{name} is not valid TOML: {error}.") from error
-    except ValidationError as error:
-        raise InputError(f"{name}: {explain(error)}") from error
-
-
-def study_path(path: str | Path) -> Path:
-    """A study is named by its file or by its folder."""
-    path = Path(path).absolute()
-    return path / STUDY_FILE if path.is_dir() else path
-
-
-def read_study(path: Path) -> StudyFile:
-    if not path.is_file():
-        raise InputError(f"There is no study at {path}. Make one with `loopscope init` or `loopscope example`.")
-    return parse_study(read_text(path), path.name)

@@ -5,22 +5,23 @@ import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from ..io.encode_metadata import is_accession
+
 DOWNLOADS = "downloads"
 
 
-def is_accession(source: str) -> bool:
-    return bool(re.fullmatch(r"ENCFF\d{3}[A-Z]{3}", source))
-
-
 def is_remote(source: str) -> bool:
+    """Whether the source has to be downloaded."""
     return is_accession(source) or source.lower().startswith(("http://", "https://"))
 
 
 def download_name(url: str) -> str:
+    """A safe file name from the end of a URL."""
     return re.sub(r"[^\w.+-]", "_", unquote(urlsplit(url).path).rpartition("/")[2])[-150:]
 
 
 def locate(source: str, folder: Path) -> Path:
+    """The source's path, for a study in this folder."""
     if is_accession(source):
         # The file's type, and so its name, is known only once the portal has been asked.
         found = sorted((folder / DOWNLOADS).glob(f"{source}.*"))

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..genome.arrays import Array
 
+BINNING_VERSION = 1  # raise it when a bin of the same track gets another value
 _BLOCK_EDGES = 2**17  # keeps the temporaries in the processor's cache
 
 
@@ -27,6 +28,10 @@ class Chunk(Protocol):
 
 
 class Track(ABC):
+    """Signal along the genome, whatever file it came from."""
+
+    read_count: int | None = None  # of a track that is scaled by its number of reads
+
     @abstractmethod
     def bin(self, chrom: str, edges: Array) -> Array:
         """The exact mean per base in each bin; bases without signal or off the chromosome count as 0."""
@@ -37,6 +42,8 @@ class Track(ABC):
 
 
 class ChunkedTrack(Track):
+    """A track that is binned one stretch at a time, so that its size does not matter."""
+
     @abstractmethod
     def chunks(self, chrom: str, starts: Array, ends: Array) -> Iterator[Chunk]:
         """At least the chunks that these intervals touch."""
@@ -67,12 +74,13 @@ def bin_windows(track: Track, chroms: Any, edges: Edges, threads: int = 1) -> Ar
     """`Track.bin` for windows on any chromosomes: (windows, bins) float32."""
     means = np.zeros((edges.shape[0], edges.shape[1] - 1), dtype=np.float32)
 
-    def fill(group: tuple[str, Array]) -> None:
-        means[group[1]] = track.bin(group[0], edges[group[1]])
+    rows_on = pd.Series(chroms).groupby(pd.Series(chroms), observed=True).indices
 
-    groups = pd.Series(chroms).groupby(pd.Series(chroms), observed=True).indices
+    def fill(chrom: str) -> None:
+        means[rows_on[chrom]] = track.bin(chrom, edges[rows_on[chrom]])
+
     with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(fill, sorted(groups.items(), key=lambda group: -len(group[1]))))
+        list(pool.map(fill, sorted(rows_on, key=lambda chrom: -len(rows_on[chrom]))))
     return means
 
 

@@ -13,10 +13,14 @@ from typing import Any
 import numpy as np
 import pyBigWig
 
+from ..engine.parts import Entries, Reported
 from ..errors import InputError
-from ..genome.arrays import Array, merged
+from ..genome.arrays import Array
 from ..genome.assembly import Assembly
+from ..genome.intervals import merged
+from ..io.report import Report
 from .base import ChunkedTrack
+from .format import TrackFormat
 from .steps import Steps, furthest_from_zero
 
 _SIGNATURE = (0x888FFC26).to_bytes(4, "little")  # a whole bigWig starts and ends with it
@@ -167,3 +171,13 @@ class BigWigTrack(ChunkedTrack):
                 heights[pixel] = _extremes(file, name, clipped[pixel : pixel + 2])[0]
         self._require_finite(heights, name)
         return np.nan_to_num(heights)
+
+
+def _check(path: Path, assembly: Assembly, threads: int) -> Entries:
+    shared = len(BigWigTrack(path, assembly).spellings)
+    return [Reported.report(Report(path.name, "bigWig", shared, notes=["The count is of chromosomes."]))]
+
+
+BIGWIG = TrackFormat(
+    "bigWig", r"\.(bw|bigwig)$", "signal", _check, lambda digest, assembly, path: BigWigTrack(path(), assembly)
+)

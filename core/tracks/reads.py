@@ -1,31 +1,44 @@
 """BAM tracks: reads that overlap a bin, per kb, per million counted reads."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from ..engine.result import Parts, Result
-from ..genome.arrays import Array, overlapping
+from ..engine.parts import Entries, NumberedParts, Part, Reported
+from ..genome.arrays import Array
 from ..genome.assembly import Assembly
+from ..genome.intervals import overlapping
 from ..io.report import Report
 from .base import Chunk, ChunkedTrack
+from .format import TrackFormat
 
 _OUTLINE_BASES = 200  # about one peak wide
 _OUTLINE_PIECES = 64
+_WINDOW_STRIDE = 2**36  # longer than any window
+_PER_KB_PER_MILLION = 1e9
 
 
-def index_reads(path: Path, assembly: Assembly, threads: int) -> Parts:
-    """The index that stands in for the BAM from then on; it needs no .bai and no sorting."""
+class ReadIndex(Reported):
+    """Where a BAM's reads lie, in chunks. It stands in for the BAM, and needs no .bai and no sorting."""
+
+    extents = Part[list[tuple[str, int, int]]]()  # each chunk's chromosome, start and end
+    reads = NumberedParts[pd.DataFrame](keep=False)  # sorted starts and sorted ends
+    gaps = NumberedParts[pd.DataFrame](keep=False)  # introns, with the number of reads that skip each
+
+
+def _index_reads(path: Path, assembly: Assembly, threads: int) -> Entries:
     from ..io.alignments import read_alignments
 
     report, extents = Report(path.name), []
     for number, (chrom, reads, gaps) in enumerate(read_alignments(path, assembly, report, threads)):
         extents.append((chrom, int(reads["start"].iloc[0]), int(reads["end"].iloc[-1])))
-        yield from ((f"reads{number}", reads), (f"gaps{number}", gaps))
-    yield from (("extents", extents), ("report", asdict(report)))
+        yield ReadIndex.reads(number, reads)
+        yield ReadIndex.gaps(number, gaps)
+    yield ReadIndex.extents(extents)
+    yield ReadIndex.report(report)
 
 
 @dataclass(frozen=True)
@@ -42,31 +55,32 @@ class _Reads:
         counts = begun - np.searchsorted(self.reads["end"].to_numpy(), clipped[:, :-1], "right")
         if len(self.gaps):
             counts -= self._skipping(edges)
-        return np.asarray(counts * (edges[:, 1:] > edges[:, :-1]) * self.scale)
+        return np.where(edges[:, 1:] > edges[:, :-1], counts * self.scale, 0)
 
     def _skipping(self, edges: Array) -> Array:
         """Reads that span a bin but have an intron over all of it."""
         starts, ends, reads = (self.gaps[name].to_numpy() for name in ("start", "end", "reads"))
         window, gap = overlapping(edges[:, 0], edges[:, -1], starts, ends)
         # Each window gets a stretch of one axis, so one search serves them all.
-        flat = (edges + (np.arange(len(edges))[:, None] << 36)).ravel()
-        first = np.searchsorted(flat, starts[gap] + (window << 36), "left")
-        stop = np.searchsorted(flat, ends[gap] + (window << 36), "right") - 1
+        flat = (edges + np.arange(len(edges))[:, None] * _WINDOW_STRIDE).ravel()
+        first = np.searchsorted(flat, starts[gap] + window * _WINDOW_STRIDE, "left")
+        stop = np.searchsorted(flat, ends[gap] + window * _WINDOW_STRIDE, "right") - 1
         weight = np.where(stop > first, reads[gap], 0)
         change = np.bincount(first, weight, flat.size + 1) - np.bincount(stop.clip(0), weight, flat.size + 1)
         return np.cumsum(change[:-1]).reshape(edges.shape)[:, :-1].astype(np.int64)
 
 
 class ReadTrack(ChunkedTrack):
-    def __init__(self, index: Result) -> None:
-        self._index = index
-        self.counted: int = index["report"]["kept"]
+    """A BAM, by its index."""
+
+    def __init__(self, index: ReadIndex) -> None:
+        self._index, self.read_count = index, index.report.kept
+        self._scale = _PER_KB_PER_MILLION / index.report.kept
 
     def chunks(self, chrom: str, starts: Array, ends: Array) -> Iterator[Chunk]:
-        for number, (own, start, end) in enumerate(self._index["extents"]):
-            if own == chrom and ((starts < end) & (ends > start)).any():
-                reads, gaps = self._index.read(f"reads{number}"), self._index.read(f"gaps{number}")
-                yield _Reads(start, end, reads, gaps, 1e9 / self.counted)
+        for number, (chunk_chrom, start, end) in enumerate(self._index.extents):
+            if chunk_chrom == chrom and ((starts < end) & (ends > start)).any():
+                yield _Reads(start, end, self._index.reads(number), self._index.gaps(number), self._scale)
 
     def outline(self, chrom: str, edges: Array) -> Array:
         """Reads per kb per million in stretches of at least 200 bp, so that heights hold while zooming in."""
@@ -77,3 +91,13 @@ class ReadTrack(ChunkedTrack):
         pieces = int(min(width // _OUTLINE_BASES, _OUTLINE_PIECES))
         fine = np.linspace(edges[0], edges[-1], (len(edges) - 1) * pieces + 1).astype(np.int64)
         return np.asarray(self.bin(chrom, fine[None]).reshape(-1, pieces).max(axis=1))
+
+
+BAM = TrackFormat(
+    "BAM",
+    r"\.bam$",
+    "reads",
+    _index_reads,
+    lambda digest, assembly, path: ReadTrack(ReadIndex(digest)),
+    bytes_a_second=3e7,
+)

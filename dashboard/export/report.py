@@ -10,11 +10,11 @@ from pathlib import Path
 from plotly.offline import get_plotlyjs
 
 from ...core.analyses.balanced.methods import methods_text
+from ...core.analyses.balanced.protocols import PROTOCOLS
 from ...core.analyses.balanced.tables import metrics_table
 from ...core.engine.progress import Reporter
 from ...core.errors import InputError
 from ...core.io.files import replacing, write_text
-from ...core.learning.splits import PROTOCOLS
 from ...core.study.study import Study
 from ..blocks import Block, Chart, Table, Text
 from ..labelled import IMAGE_FORMATS, PNG_SCALES, WIDTHS, formats_of, shown_figure, shown_text, table_file

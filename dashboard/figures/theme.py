@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.analyses.balanced.fits import BASELINES
+from ...core.analyses.balanced.baselines import BASELINES
 from ...core.learning.algorithms.registry import ALGORITHMS
 from ..blocks import Figure
 from ..wording import GROUP_LABELS

@@ -7,7 +7,7 @@ import pandas as pd
 from ...core.analyses.balanced.fits import Fit
 from ...core.analyses.balanced.selection import Selection
 from ...core.features.subsets import ALL, ARCHITECTURAL, additions
-from ...core.learning.uncertainty import difference
+from ...core.learning.evaluation import difference
 from ..blocks import Block, Chart, Text
 from ..figures.charts import HIGH, LOW, Marks, dots, lines, with_level
 from ..figures.theme import cell_colours

@@ -8,12 +8,13 @@ from dash import dcc
 
 from ...core.analyses.balanced.fits import Fit
 from ...core.analyses.balanced.importance import importance_task
-from ...core.engine.result import Result
+from ...core.engine.parts import Result
 from ...core.errors import InputError
 from ...core.features.subsets import MAX_NAME, STANDARD, Subset, custom_subset, save_subset
 from ...core.genome.windows import ANCHOR_RANGES, BINS, WHOLE, Ranges
 from ...core.learning.algorithms.registry import ALGORITHMS, TREES
-from ...core.learning.uncertainty import Difference, difference
+from ...core.learning.evaluation import difference
+from ...core.learning.uncertainty import Difference
 from ..blocks import Block, Button, Chart, Choice, Controls, Field, Interactive, Table, Text
 from ..figures.charts import HIGH, LOW, Marks, dots
 from ..figures.theme import MODEL_COLOURS

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from ...core.analyses.differences.tasks import REASONS, TELLING_RATIO, Differences, anchor_signals, loops_at
-from ...core.analyses.prediction.tasks import others_with_sites
+from ...core.analyses.differences.reasons import REASONS, TELLING_RATIO, anchor_signals
+from ...core.analyses.differences.tasks import Differences, loops_at
 from ...core.errors import InputError
-from ...core.features.columns import SiteSignal
+from ...core.features.site_signal import SiteSignal
 from ...core.features.subsets import ALL, ARCHITECTURAL
 from ...core.genome.locus import Locus, parse_locus
 from ...core.genome.promoters import with_anchor_genes
-from ...core.pairs.sites import require_peak_sites
+from ...core.pairs.sites import others_with_sites, require_peak_sites
 from ..blocks import Block, Button, Chart, Controls, Field, Table, Text
 from ..figures.charts import Marks, bars, matrix
 from ..figures.locus import ARC_HEIGHT

@@ -7,11 +7,12 @@ import pandas as pd
 
 from ...core.analyses.expression.bins import GENE_BINS, bin_label
 from ...core.analyses.expression.fits import MARK_SUBSETS, MODELS, ExpressionFit
-from ...core.analyses.expression.inputs import Partners, ReadExpression
+from ...core.analyses.expression.inputs import Partners
 from ...core.analyses.expression.scores import by_class
 from ...core.errors import InputError
 from ...core.genome.locus import GENE_VIEW, around
-from ...core.learning.uncertainty import difference
+from ...core.learning.evaluation import difference
+from ...core.study.inputs.expression import ReadExpression
 from ..blocks import Block, Chart, Controls, Table, Text
 from ..figures.charts import Marks, bars, dots, scatter
 from ..figures.genes import correlation_map

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ...core.analyses.balanced.fits import Fit
-from ...core.analyses.balanced.importance import Importance, Profile, importance_task, zone_sizes
+from ...core.analyses.balanced.importance import Importance, importance_task
 from ...core.analyses.balanced.permutation import Permutation
-from ...core.features.columns import MeanSignal
+from ...core.analyses.balanced.profiles import Profile, zone_sizes
+from ...core.features.mean_signal import MeanSignal
 from ...core.genome.windows import REGIONS, region_of
 from ...core.learning.algorithms.registry import TREES
 from ..blocks import Block, Chart, Choice, Controls, Text

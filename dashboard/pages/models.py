@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ...core.analyses.balanced.fits import Baseline, Fit, baselines_of
-from ...core.engine.result import Result
+from ...core.analyses.balanced.baselines import Baseline, baselines_of
+from ...core.analyses.balanced.fits import Fit
+from ...core.analyses.balanced.tables import by_length
+from ...core.engine.parts import Result
 from ...core.features.subsets import Subset
 from ...core.learning.algorithms.registry import ALGORITHMS, TREES
-from ...core.learning.metrics import by_length, confusion, curves
+from ...core.learning.metrics import confusion, curves
 from ...core.pairs.sample import NEGATIVES, Sample
 from ..blocks import Block, Chart, Controls, Table, Text
 from ..figures.charts import HIGH, LOW, Marks, dots, lines, matrix

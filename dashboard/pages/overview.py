@@ -4,12 +4,15 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ...core.analyses.balanced.fits import Baseline, Fit
-from ...core.analyses.balanced.importance import Profile, importance_task
+from ...core.analyses.balanced.baselines import Baseline
+from ...core.analyses.balanced.fits import Fit
+from ...core.analyses.balanced.importance import importance_task
+from ...core.analyses.balanced.profiles import Profile
 from ...core.analyses.balanced.selection import Selection
-from ...core.analyses.prediction.tasks import Quality, default_prediction
+from ...core.analyses.prediction.quality import Quality
+from ...core.analyses.prediction.tasks import default_prediction
 from ...core.features.subsets import ALL, ARCHITECTURAL, STANDARD
-from ...core.learning.uncertainty import difference
+from ...core.learning.evaluation import difference
 from ...core.pairs.candidates import Candidates
 from ...core.pairs.sample import Sample
 from ...core.pairs.sites import Sites, has_peak_sites

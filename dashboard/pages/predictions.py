@@ -8,9 +8,9 @@ from dash import html
 
 from ...core import api
 from ...core.analyses.prediction.calls import called, convergent_share
-from ...core.analyses.prediction.quality import OBSERVED, SCORERS
-from ...core.analyses.prediction.tasks import Prediction, Quality, default_prediction, teachers
-from ...core.engine.result import Result
+from ...core.analyses.prediction.quality import OBSERVED, SCORERS, Quality
+from ...core.analyses.prediction.tasks import Prediction, default_prediction, teachers
+from ...core.engine.parts import Result
 from ...core.genome.arrays import Array
 from ...core.genome.promoters import with_anchor_genes
 from ...core.pairs.candidates import Candidates

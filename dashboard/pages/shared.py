@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ...core.analyses.prediction.calls import DEFAULT_PRECISION, LOWEST_PRECISION
-from ...core.engine.result import Result
+from ...core.engine.parts import Result
 from ...core.study.annotations import Kind, annotation
 from ..blocks import Field
 from ..figures.charts import HIGH, LOW

@@ -6,13 +6,14 @@ from itertools import product
 
 import pandas as pd
 
-from ...core.analyses.balanced.fits import Baseline, Fit
+from ...core.analyses.balanced.baselines import Baseline
+from ...core.analyses.balanced.fits import Fit
 from ...core.analyses.transfer.fits import Transfer, routes
-from ...core.engine.result import Result
+from ...core.engine.parts import Result
 from ...core.errors import InputError
 from ...core.features.subsets import Subset
 from ...core.learning.algorithms.registry import ALGORITHMS
-from ...core.learning.uncertainty import difference
+from ...core.learning.evaluation import difference
 from ...core.pairs.sites import require_peak_sites
 from ..blocks import Block, Chart, Controls, Text
 from ..figures.charts import Marks, dots, matrix

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from ...core.analyses.balanced.baselines import BASELINES, Baseline
 from ...core.analyses.balanced.diagnostics import PLACEMENTS, Unsnapped, random_split_fit, shared_anchors
-from ...core.analyses.balanced.fits import BASELINES, Baseline, Fit
-from ...core.pairs.loops import Agreement
+from ...core.analyses.balanced.fits import Fit
+from ...core.pairs.agreement import Agreement
 from ...core.pairs.sample import NEGATIVES, Sample, anchor_strengths
 from ...core.pairs.sites import OWN_ANCHORS, Sites, has_peak_sites
 from ..blocks import Block, Chart, Controls, Table, Text

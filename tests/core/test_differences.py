@@ -4,7 +4,8 @@ import pytest
 from planted import edit, write_planted
 
 from loopscope.core import api
-from loopscope.core.analyses.differences.tasks import REASONS, Differences, anchor_signals, loops_at, with_reasons
+from loopscope.core.analyses.differences.reasons import REASONS, anchor_signals, with_reasons
+from loopscope.core.analyses.differences.tasks import Differences, loops_at
 from loopscope.core.pairs.candidates import Candidates
 from loopscope.core.pairs.loops import Loops
 from loopscope.core.pairs.sites import Sites

@@ -6,10 +6,11 @@ from planted import SIZES, cli, edit
 from loopscope.core import api
 from loopscope.core.analyses.expression.bins import bin_label
 from loopscope.core.analyses.expression.fits import ExpressionFit
-from loopscope.core.analyses.expression.inputs import Partners, ReadExpression
+from loopscope.core.analyses.expression.inputs import Partners
 from loopscope.core.genome.promoters import start_sites
-from loopscope.core.learning.uncertainty import difference
+from loopscope.core.learning.evaluation import difference
 from loopscope.core.pairs.sites import Sites
+from loopscope.core.study.inputs.expression import ReadExpression
 
 
 @pytest.mark.parametrize("strands", ["+", "-", "+-"])

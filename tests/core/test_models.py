@@ -15,19 +15,20 @@ from sklearn.svm import SVC
 from loopscope.core import api
 from loopscope.core.analyses.balanced.diagnostics import Unsnapped, random_split_fit, shared_anchors
 from loopscope.core.analyses.balanced.fits import Fit
-from loopscope.core.analyses.balanced.importance import Importance, Profile
+from loopscope.core.analyses.balanced.importance import Importance
 from loopscope.core.analyses.balanced.permutation import Permutation
+from loopscope.core.analyses.balanced.profiles import Profile
 from loopscope.core.analyses.balanced.scoring import CandidateScores, explain
 from loopscope.core.analyses.balanced.selection import Selection
 from loopscope.core.analyses.transfer.fits import Transfer, routes
-from loopscope.core.features.columns import Matrix
+from loopscope.core.features.matrix import Matrix
 from loopscope.core.features.subsets import STANDARD, custom_subset
 from loopscope.core.learning.algorithms.base import Training
 from loopscope.core.learning.algorithms.registry import ALGORITHMS, TREES, train
 from loopscope.core.learning.algorithms.scaled import fit_svm
+from loopscope.core.learning.evaluation import difference
 from loopscope.core.learning.metrics import bootstrap, chromosome_resamples, metrics
 from loopscope.core.learning.splits import chromosome_splits
-from loopscope.core.learning.uncertainty import difference
 from loopscope.core.pairs.candidates import Candidates
 from loopscope.core.pairs.sample import Sample
 from loopscope.core.study.examples.simulated import PLANTED

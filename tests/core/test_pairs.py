@@ -10,14 +10,18 @@ from hypothesis import strategies as st
 from planted import edit, write_planted
 
 from loopscope.core import api
-from loopscope.core.analyses.balanced.fits import Baseline, Fit
+from loopscope.core.analyses.balanced.baselines import Baseline
+from loopscope.core.analyses.balanced.fits import Fit
 from loopscope.core.analyses.transfer.fits import routes
 from loopscope.core.genome.assembly import Assembly
 from loopscope.core.io import limits
+from loopscope.core.pairs.agreement import Agreement
 from loopscope.core.pairs.candidates import Candidates, all_pairs
-from loopscope.core.pairs.loops import Agreement, Loops, matching
+from loopscope.core.pairs.loops import Loops
+from loopscope.core.pairs.matching import matching
 from loopscope.core.pairs.sample import Sample
-from loopscope.core.pairs.sites import Sites, snap, thin
+from loopscope.core.pairs.sites import Sites, thin
+from loopscope.core.pairs.snapping import snap
 
 TOY = Assembly("toy", {"chr1": 10**6, "chr2": 10**6})
 SUMMITS = st.lists(

@@ -5,9 +5,13 @@ from planted import cli, edit
 
 from loopscope.core import api
 from loopscope.core.analyses.prediction import model, training
-from loopscope.core.analyses.prediction.features import PairFeatures, xi_beer
-from loopscope.core.analyses.prediction.tasks import Landscape, Quality, default_prediction
-from loopscope.core.analyses.variants.what_if import Edit, WhatIf
+from loopscope.core.analyses.prediction.features import PairFeatures
+from loopscope.core.analyses.prediction.formula import xi_beer
+from loopscope.core.analyses.prediction.quality import Quality
+from loopscope.core.analyses.prediction.site_tasks import Landscape
+from loopscope.core.analyses.prediction.tasks import default_prediction
+from loopscope.core.analyses.variants.edits import Edit
+from loopscope.core.analyses.variants.what_if import WhatIf
 from loopscope.core.genome.locus import Locus
 from loopscope.core.learning.metrics import average_precision
 from loopscope.core.pairs.candidates import Candidates

@@ -21,7 +21,7 @@ from loopscope.core.study import downloads
 from loopscope.core.study.drafting import Entry, entries_of, study_text
 from loopscope.core.study.examples import catalogue
 from loopscope.core.study.groups import guess_group
-from loopscope.core.study.schema import parse_study
+from loopscope.core.study.study_file import parse_study
 
 CONTENT = b"chr1\t100\t200\t5\n" * 20_000
 

@@ -1,51 +1,77 @@
 """A methods paragraph from a study's actual settings."""
 
+from collections.abc import Iterator
 from importlib.metadata import version
 
+from ...learning.algorithms.base import Settings
 from ...learning.algorithms.registry import ALGORITHMS
 from ...pairs.sample import STRATA, Sample
-from ...pairs.sites import has_peak_sites
+from ...pairs.sites import OWN_ANCHORS_TITLE, has_peak_sites
+from ...study.inputs.annotations import BLACKLIST
 from ...study.study import Study
-from .fits import settings_for
+from .estimators import settings_for
+from .protocols import PAPER, STRICT
 
 _SPLITS = {
-    "strict": "Bins were merged into columns that are one bin wide at each anchor and double in width outward. Models "
-    "were tested on five folds of whole chromosomes, and metrics are means over the folds. Bin importances come from "
-    "one further fit on all 1,500 bins and the whole sample",
-    "paper": "Models used all 1,500 bins and were tested on a random 20% of the pairs. Bin importances are those of "
-    "the tested models",
+    STRICT: "Bins were merged into columns that are one bin wide at each anchor and double in width outward. Models "
+    "were tested on up to five folds of whole chromosomes, and metrics are over the held-out pairs of all folds "
+    "together. Bin importances come from one further fit on all 1,500 bins and the whole sample.",
+    PAPER: "Models used all 1,500 bins and were tested on a random 20% of the pairs. Bin importances are those of "
+    "the tested models.",
 }
 
 
-def methods_text(study: Study, protocol: str) -> str:
-    settings, lines = study.settings, []
+def _spelled(settings: Settings) -> str:
+    return ", ".join(f"{key} {value}" for key, value in settings.items())
+
+
+def _samples(study: Study) -> Iterator[str]:
     for cell in study.mapped_cells:
-        if sample := study.stored(Sample(cell)):
-            sites = (
-                "peak summits" if has_peak_sites(study, cell) else "the loops' own anchors (re-pairing known anchors)"
+        sample = study.stored(Sample(cell))
+        if sample:
+            sites = "peak summits" if has_peak_sites(study, cell) else f"the loops' own anchors ({OWN_ANCHORS_TITLE})"
+            yield (
+                f"{cell}: {sample.report.kept:,} loops on {sample.pairs['chrom'].nunique()} chromosomes, sites from "
+                f"{sites}, and the tracks {', '.join(study.tracks(cell))}."
             )
-            tracks = ", ".join(study.tracks(cell))
-            lines.append(f"{cell}: {sample['report']['kept']:,} loops, sites from {sites}, and the tracks {tracks}.")
-    models = "; ".join(
-        f"{algorithm.label} ({', '.join(f'{key} {value}' for key, value in settings_for(study, name).items())})"
-        for name, algorithm in ALGORITHMS.items()
+
+
+def _algorithms(study: Study, protocol: str) -> Iterator[str]:
+    listed = (f"{algorithm.label} ({_spelled(settings_for(study, name))})" for name, algorithm in ALGORITHMS.items())
+    yield f"The algorithms were: {'; '.join(listed)}."
+    for name, algorithm in ALGORITHMS.items():
+        for cell in algorithm.paper_settings:
+            if protocol == PAPER and cell in study.cells:
+                yield f"The {algorithm.label} of {cell} had {_spelled(settings_for(study, name, cell))}."
+
+
+def _sentences(study: Study, protocol: str) -> Iterator[str]:
+    settings = study.settings
+    if study.spec.simulated:
+        yield "All data are simulated."
+    blacklist = ", outside the blacklist" if BLACKLIST.source(study.spec) else ""
+    yield (
+        f"Loops were analysed on {study.assembly.name} with LoopScope {version('loopscope')}, after Vanhaeren et "
+        "al. (2020). Sites were thinned to the strongest within 2 kb, and each loop anchor was moved to the "
+        f"strongest site within 2 kb. Candidates were site pairs {settings.min_span:,} to {settings.max_span:,} bp "
+        f"apart{blacklist}, on the chromosomes where loops were called. Up to {settings.max_loops:,} loops a cell "
+        f"line were compared with as many undetected pairs, matched in {STRATA} strata of distance "
+        f"(seed {settings.seed})."
     )
-    return " ".join(
-        [
-            *["All data are simulated."] * study.spec.simulated,
-            f"Loops were analysed on {study.assembly.name} with LoopScope {version('loopscope')}, after Vanhaeren et "
-            "al. (2020). Sites were thinned to the strongest within 2 kb, and each loop anchor was moved to the "
-            f"strongest site within 2 kb. Candidates were site pairs {settings.min_span:,} to {settings.max_span:,} bp "
-            f"apart{', outside the blacklist' if study.spec.blacklist else ''}. Up to {settings.max_loops:,} loops a "
-            f"cell line were compared with as many undetected pairs, matched in {STRATA} strata of distance "
-            f"(seed {settings.seed}).",
-            *lines,
-            "For a pair of span L, each track was averaged in 1,500 bins from L before the left anchor to L after "
-            f"the right one. {_SPLITS[protocol]}; the null is an XGBoost fit on shuffled labels. The algorithms "
-            f"were: {models}.",
-            *["The MLP of K562 had hidden layers of 10 and 40 units unless the study set them."]
-            * (protocol == "paper" and "K562" in study.cells),
-            "The SVM and the networks were given log1p-transformed, standardised columns. Precision, recall and F1 are "
-            "those of the loop class. Intervals are 95% bootstrap intervals over chromosomes.",
-        ]
+    yield from _samples(study)
+    yield (
+        "For a pair of span L, each track was averaged in 1,500 bins from L before the left anchor to L after the "
+        f"right one. {_SPLITS[protocol]} A bin was taken to be above noise if its share was over twice the largest "
+        "in a fit of the same algorithm on shuffled labels."
     )
+    yield from _algorithms(study, protocol)
+    yield (
+        "The SVM and the networks were given log1p-transformed, standardised columns. Precision, recall and F1 are "
+        "those of the loop class. Intervals are 95% Student's t intervals from a jackknife over chromosomes, whose "
+        "variance was doubled because folds share training data."
+    )
+
+
+def methods_text(study: Study, protocol: str) -> str:
+    """It describes today's methods, not those of any `earlier` result."""
+    return " ".join(_sentences(study, protocol))

@@ -8,6 +8,8 @@ ALGORITHMS = ("dt", "rf", "xgboost", "svm", "mlp", "ann")
 
 
 class PublishedTable(NamedTuple):
+    """One of the paper's tables."""
+
     number: int
     rows: tuple[tuple[float, float, float, float], ...]  # ALGORITHMS × METRICS
 

@@ -1,62 +1,65 @@
-"""The balanced XGBoost model applied to any candidate, always by the fold that held its chromosome out."""
+"""The balanced XGBoost model applied to any candidate, always by a fold that never saw its chromosome."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from ...engine.result import Parts, Result
-from ...engine.task import Task
+from ...engine.parts import Entries, Part, Result
+from ...engine.task import Getter, Task
 from ...genome.arrays import Array
 from ...genome.windows import BINS, region_of
-from ...learning.algorithms.boosting import load_booster, score_rows
+from ...learning.algorithms.boosting import Boosting
+from ...learning.evaluation import Classification
+from ...learning.metrics import THRESHOLD
 from ...pairs.candidates import Candidates
 from ...study.study import Study
 from .fits import Fit
 
-if TYPE_CHECKING:
-    from xgboost import Booster
-
 _CHUNK_CELLS = 60_000_000
 
 
-def _fold_model(study: Study, fit: Result, chrom: str) -> "Booster":
-    fold = study.assembly.folds([chrom])[0]
-    # A fold without sampled pairs has no model of its own, and no model has seen it.
-    name = f"model{fold}" if f"model{fold}" in fit else f"model{fit['folds']['fold'].iloc[0]}"
-    return study.remember((fit.path, name), lambda: load_booster(fit[name], study.threads))
+def _held_out_model(fit: Classification, chrom: str, threads: int) -> Boosting:
+    """No model has seen a chromosome that has no pair in the sample, so there any will do."""
+    folds = fit.scores["fold"][fit.scores["chrom"] == chrom]
+    fold = folds.iloc[0] if len(folds) else fit.scores["fold"].min()
+    return Boosting(threads=threads).load(fit.model(int(fold)))
+
+
+class PairScores(Result):
+    """A row for each candidate, with its `score`."""
+
+    scores = Part[pd.DataFrame]()
 
 
 @dataclass(frozen=True)
-class CandidateScores(Task):
-    """Part `scores`: one `score` per candidate."""
+class CandidateScores(Task[Study, PairScores]):
+    """Every candidate's score by the cell line's main fit."""
 
     cell: str
 
     def describe(self) -> str:
         return f"{self.cell}: scoring every candidate"
 
-    def inputs(self, study: Study) -> Any:
+    def inputs(self, study: Study) -> Fit:
         return Fit(self.cell)
 
     def cost(self, study: Study) -> float:
-        return Fit(self.cell).cost(study)
+        return self.inputs(study).cost(study)
 
-    def compute(self, study: Study) -> Parts:
-        pairs, fit = study.run(Candidates(self.cell))["pairs"], Fit(self.cell)
+    def compute(self, study: Study) -> Entries:
+        pairs, fit = study.run(Candidates(self.cell)).pairs, self.inputs(study)
         matrix, scores = fit.matrix(study), np.zeros(len(pairs), dtype=np.float32)
         for chrom, rows in pairs.groupby("chrom", observed=True).indices.items():
-            model = _fold_model(study, study.run(fit), chrom)
+            model = _held_out_model(study.run(fit), chrom, study.threads)
             for chunk in np.array_split(rows, 1 + len(rows) * matrix.width // _CHUNK_CELLS):
-                values = matrix.of_pairs(study, pairs.iloc[chunk])
-                scores[chunk] = score_rows(model, values)
-        return [("scores", pd.DataFrame({"score": scores}))]
+                scores[chunk] = model.predict(matrix.of_pairs(study, pairs.iloc[chunk]))
+        return [PairScores.scores(pd.DataFrame({"score": scores}))]
 
 
 def matching_threshold(scores: Array, loops: int) -> float:
     """The score at which there are about as many calls as observed loops."""
-    return float(np.partition(scores, -loops)[-loops]) if 0 < loops <= len(scores) else 0.5
+    return float(np.partition(scores, -loops)[-loops]) if 0 < loops <= len(scores) else THRESHOLD
 
 
 @dataclass(frozen=True)
@@ -68,10 +71,12 @@ class Explanation:
 
     @property
     def log_odds(self) -> float:
+        """The starting value with all contributions."""
         return self.start + float(self.columns["contribution"].sum())
 
     @property
     def score(self) -> float:
+        """The pair's score, from 0 to 1."""
         return float(1 / (1 + np.exp(-self.log_odds)))
 
     def by_bin(self) -> Array:
@@ -85,10 +90,9 @@ class Explanation:
         return self.columns.groupby(["track", regions])["contribution"].sum()
 
 
-def explain(study: Study, cell: str, fit: Result, pair: pd.DataFrame) -> Explanation:
-    from xgboost import DMatrix
-
-    matrix = Fit(cell).matrix(study)
-    values = DMatrix(matrix.of_pairs(study, pair), missing=0.0, nthread=1)
-    contributions = _fold_model(study, fit, pair["chrom"].iloc[0]).predict(values, pred_contribs=True)[0]
-    return Explanation(matrix.columns().assign(contribution=contributions[:-1]), float(contributions[-1]))
+def explain(study: Study, cell: str, pair: pd.DataFrame, get: Getter) -> Explanation:
+    """Why the main fit gives this one pair its score."""
+    fit = Fit(cell)
+    matrix, model = fit.matrix(study), _held_out_model(get(fit), pair["chrom"].iloc[0], study.threads)
+    *contributions, start = model.contributions(matrix.of_pairs(study, pair, get))[0]
+    return Explanation(matrix.columns().assign(contribution=contributions), float(start))

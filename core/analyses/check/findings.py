@@ -1,24 +1,23 @@
 """Reads every input of a study, and reports what was kept, dropped and wrong."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ...engine.task import Task
 from ...errors import InputError
-from ...io.contacts import check_contacts
 from ...io.report import Report
 from ...pairs.candidates import Candidates
-from ...pairs.loops import Loops, ReadLoops
+from ...pairs.loops import Loops
 from ...pairs.sample import Sample
-from ...pairs.sites import OWN_ANCHORS, has_peak_sites
-from ...study.annotations import KINDS, annotation
+from ...pairs.sites import OWN_ANCHORS, OWN_ANCHORS_TITLE, has_peak_sites
+from ...study.inputs.kind import Reading
+from ...study.inputs.registry import readings
 from ...study.study import Study
-from ...tracks.opening import ReadTrackFile
-from ..expression.inputs import ReadExpression
 
 
 @dataclass(frozen=True)
 class Finding:
+    """What became of one file or step: a report, or an error."""
+
     role: str
     source: str  # as the study file names it; empty for a step that joins files
     report: Report | None = None
@@ -28,68 +27,37 @@ class Finding:
         return f"{self.role}: {f'ERROR {self.error}' if self.error else self.report}"
 
 
-def readings(study: Study) -> Iterator[tuple[str, str, Task]]:
-    """(role, source, task) for each input file."""
-    for kind in KINDS:
-        if task := annotation(study, kind):
-            yield kind, task.source, task
-    if study.spec.expression and study.spec.genes:
-        yield "expression", study.spec.expression.file, ReadExpression()
-    for cell, line in study.spec.cell_lines.items():
-        named = [("loops", each) for each in line.loops] + [
-            (f"{n} loops", f) for n, f in line.independent_loops.items()
-        ]
-        yield from ((f"{cell} {role}", options.file, ReadLoops(options)) for role, options in named)
-        if line.sites and line.sites not in line.tracks:
-            yield f"{cell} sites", line.sites, ReadTrackFile(line.sites)
-        for track in study.tracks(cell):
-            for file in study.track(cell, track).files:
-                yield f"{cell} {track} ({study.group(track)})", file.source, file
-
-
-def _finding(study: Study, role: str, source: str, task: Task) -> Finding:
+def _read(study: Study, reading: Reading) -> Finding:
     try:
-        result = study.run(task)
+        study.existing(reading.source)
+        report = study.run(reading.task).report
     except InputError as error:
-        return Finding(role, source, error=str(error))
-    stored = (
-        result["report"]
-        if "report" in result
-        else {"file": "", "layout": "candidate pairs", "kept": len(result["pairs"])}
-    )
-    return Finding(role, source, Report(**stored | ({"file": source} if source else {})))
+        return Finding(reading.role, reading.source, error=str(error))
+    return Finding(reading.role, reading.source, replace(report, file=reading.source))
+
+
+def _pair_reports(study: Study, cell: str) -> Iterator[Report]:
+    has_loops = cell in study.mapped_cells
+    if has_loops:
+        yield study.run(Loops(cell)).report
+    candidates = study.run(Candidates(cell))
+    report = candidates.report or Report("", "candidate pairs", len(candidates.pairs))
+    yield report
+    if not has_peak_sites(study, cell):
+        note = f"{cell} {OWN_ANCHORS}: prediction, transfer and the site-based assembly check are off."
+        yield Report("sites", OWN_ANCHORS_TITLE, report.kept, notes=[note])
+    if has_loops:
+        yield study.run(Sample(cell)).report
 
 
 def check_study(study: Study) -> Iterator[Finding]:
-    """One bad file does not hide the next."""
-    failed = False
-    for reading in readings(study):
-        yield (finding := _finding(study, *reading))
-        failed |= bool(finding.error)
-    for cell, line in study.spec.cell_lines.items():
-        if line.contacts:
-            try:
-                yield Finding(
-                    f"{cell} contacts",
-                    line.contacts,
-                    check_contacts(study.existing(line.contacts), study.assembly),
-                )
-            except InputError as error:
-                yield Finding(f"{cell} contacts", line.contacts, error=str(error))
-        steps: list[Task] = [Loops(cell), Candidates(cell), Sample(cell)] if line.loops else [Candidates(cell)]
-        for step in () if failed else steps:
-            yield (finding := _finding(study, cell, "", step))
-            if finding.error:
-                break
-            if isinstance(step, Candidates) and not has_peak_sites(study, cell):
-                note = f"{cell} {OWN_ANCHORS}: prediction, transfer and the site-based assembly check are off."
-                yield Finding(
-                    cell,
-                    "",
-                    Report(
-                        "sites",
-                        "re-pairing known anchors",
-                        finding.report.kept if finding.report else 0,
-                        notes=[note],
-                    ),
-                )
+    """One bad file does not hide the next. The steps that join files are tried once all files are read."""
+    findings = [_read(study, reading) for reading in readings(study.spec)]
+    yield from findings
+    if any(finding.error for finding in findings):
+        return
+    for cell in study.cells:
+        try:
+            yield from (Finding(cell, "", report) for report in _pair_reports(study, cell))
+        except InputError as error:
+            yield Finding(cell, "", error=str(error))

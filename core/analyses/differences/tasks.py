@@ -1,74 +1,52 @@
-"""Loops that one cell line has and another lacks, and how their sites differ."""
+"""Loops that one cell line has and another lacks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from ...engine.result import Parts, Result
+from ...engine.parts import Entries, OptionalPart, Part, Result
 from ...engine.task import Task
 from ...errors import InputError
-from ...features.columns import SiteSignal, common_scale, signal_at
-from ...genome.arrays import Array
-from ...genome.assembly import Assembly
 from ...pairs.candidates import Candidates, as_loops
-from ...pairs.loops import Loops, has_match, matching
-from ...pairs.sites import Sites, relative_strength, require_peak_sites, site_axis, snap
+from ...pairs.loops import Loops
+from ...pairs.matching import has_match, matching
+from ...pairs.sites import Sites, has_peak_sites, others_with_sites, require_peak_sites
 from ...study.study import Study
 from ..prediction.calls import LOWEST_PRECISION, is_called
-from ..prediction.features import occupancy
+from ..prediction.formula import FORMULA_VERSION
 from ..prediction.tasks import Prediction, default_prediction
+from .reasons import with_reasons
 
-# What the other cell line has at the loop's place.
-REASONS = (
-    "No site at either anchor",
-    "No site at the left anchor",
-    "No site at the right anchor",
-    "A weaker left anchor",
-    "A weaker right anchor",
-    "More blocking between",
-    "Sites about as good",
-)
-TELLING_RATIO = 2
-_TINY = 1e-12
+_CANDIDATE_COLUMNS = ["chrom", "left", "right", "left_site", "right_site"]
 
 
-def _log_terms(sites: pd.DataFrame, left: Array, right: Array) -> Array:
-    """(pairs, 3): the left anchor's, the right anchor's and the passage's part of the Xi & Beer log-score."""
-    bound, passing = occupancy(relative_strength(sites))
-    between = passing[np.maximum(right, left + 1)] - passing[left + 1]
-    return np.column_stack([np.log(bound[left] + _TINY), np.log(bound[right] + _TINY), between])
+class DifferingLoops(Result):
+    """The loops of both lines, each with its `cell` and the columns of `with_reasons`.
 
-
-def with_reasons(pairs: pd.DataFrame, sites: pd.DataFrame, others: pd.DataFrame, assembly: Assembly) -> pd.DataFrame:
-    """Adds `reason`, and `other_left` and `other_right`: the other line's sites, or else the pair's own places.
-
-    Motifs are the same in both lines, so the ratio of their formula scores is a product of three terms. Where it
-    is at least 2, the largest term is the reason.
+    Observed loops have `shared`: any loop file of the other line, unfiltered, has them. Predicted ones have `score`
+    and `precision`, and the other line's best `other_score` and `other_precision` within 2 kb of both anchors.
     """
-    axis, found, places = site_axis(others, assembly), [], {}
-    for side in ("left", "right"):
-        own = assembly.linear(pairs["chrom"], pairs[side])
-        found.append(site := snap(own, own + 1, axis, others["strength"].to_numpy()))
-        places[f"other_{side}"] = np.where(site < 0, pairs[side], others["position"].to_numpy()[site])
-    lost = _log_terms(sites, *pairs[["left_site", "right_site"]].to_numpy().T) - _log_terms(others, *found)
-    no_left, no_right = np.less(found, 0)
-    telling = lost.sum(axis=1) >= np.log(TELLING_RATIO)
-    causes = [no_left & no_right, no_left, no_right, *(telling & (lost.argmax(axis=1) == term) for term in range(3))]
-    reason = pd.Categorical.from_codes(np.select(causes, range(len(causes)), len(causes)), REASONS)
-    return pairs.assign(**places, reason=reason)
+
+    pairs = Part[pd.DataFrame]()
+    uncompared = OptionalPart[list[str]]()  # chromosomes on which only one line's loops were called
+
+
+class _Inputs(NamedTuple):
+    cells: tuple[str, str]
+    candidates: list[Candidates]
+    evidence: list[Prediction] | list[Loops]
 
 
 @dataclass(frozen=True)
-class Differences(Task):
-    """Part `pairs`: the loops of both lines, each with its `cell` and the columns of `with_reasons`.
+class Differences(Task[Study, DifferingLoops]):
+    """Observed loops, where both lines' were called; or predicted ones.
 
-    Observed loops have `shared`: any loop file of the other line, unfiltered, has them. Predicted ones have `score`
-    and `precision`, and the other line's best `other_score` and `other_precision` within 2 kb of both anchors. One
-    model scores both lines, since their own would differ mostly in how deep their loop assays were.
+    One model scores both lines, since their own would differ mostly in how deep their loop assays were.
     """
+
+    version = 2
 
     cells: tuple[str, str]
     predicted: bool
@@ -82,40 +60,59 @@ class Differences(Task):
     def describe(self) -> str:
         return f"{' against '.join(self.cells)}: differences in {'predicted' if self.predicted else 'observed'} loops"
 
+    def other(self, cell: str) -> str:
+        """The cell line that this one is compared with."""
+        first, second = self.cells
+        return second if cell == first else first
+
     def predictions(self, study: Study) -> list[Prediction]:
-        teacher, pupil = self.cells if study.line(self.cells[0]).loops else self.cells[::-1]
-        model = default_prediction(study, pupil, [teacher] if study.line(teacher).loops else ()).model
+        """Both lines, by the model of the first that has loops, or else of the study's other lines."""
+        training_line = self.cells[0] if study.line(self.cells[0]).loops else self.cells[1]
+        train_on = [training_line] if study.line(training_line).loops else []
+        model = default_prediction(study, self.other(training_line), train_on).model
         return [Prediction(cell, model) for cell in self.cells]
 
-    def _evidence(self, study: Study) -> Sequence[Task]:
-        return self.predictions(study) if self.predicted else [Loops(cell) for cell in self.cells]
-
-    def inputs(self, study: Study) -> Any:
+    def inputs(self, study: Study) -> _Inputs:
         for cell in self.cells:
             require_peak_sites(study, cell, "Comparing cell lines")
             if not (self.predicted or study.line(cell).loops):
                 raise InputError(f"{cell} has no observed loops. Compare the predicted ones.")
-        return [self.cells, [Candidates(cell) for cell in self.cells], self._evidence(study)]
+        evidence = self.predictions(study) if self.predicted else [Loops(cell) for cell in self.cells]
+        return _Inputs(self.cells, [Candidates(cell) for cell in self.cells], evidence)
 
-    def _against(self, study: Study, pairs: Sequence[pd.DataFrame], evidence: Sequence[Result]) -> pd.DataFrame:
-        """The first line's loops, with what the second has there."""
-        if not self.predicted:
-            own = pairs[0][pairs[0]["label"]]
-            return own.assign(shared=has_match(as_loops(own), evidence[1]["called"], study.assembly))
-        scores, other_scores = (result["scores"][["score", "precision"]] for result in evidence)
-        own = pairs[0].join(scores)[is_called(scores, LOWEST_PRECISION)].reset_index(drop=True)
-        mine, theirs = matching(as_loops(own), as_loops(pairs[1]), study.assembly)
-        return own.join(other_scores.iloc[theirs].groupby(mine).max().add_prefix("other_"))
+    def methods(self, study: Study) -> Mapping[str, object]:
+        return {"formula": FORMULA_VERSION}
 
-    def compute(self, study: Study) -> Parts:
-        evidence, tables = [study.run(task) for task in self._evidence(study)], []
-        for way in (1, -1):
-            cells = self.cells[::way]
-            loops = self._against(study, [study.run(Candidates(cell))["pairs"] for cell in cells], evidence[::way])
-            sites, others = (study.run(Sites(cell))["sites"] for cell in cells)
-            tables.append(with_reasons(loops, sites, others, study.assembly).assign(cell=cells[0]))
+    def _observed_loops(self, study: Study, cell: str) -> pd.DataFrame:
+        pairs, other = study.run(Candidates(cell)).pairs, self.other(cell)
+        compared = pairs["label"] & ~pairs["chrom"].isin(self._uncompared(study))
+        loops = pairs.loc[compared, _CANDIDATE_COLUMNS]
+        return loops.assign(shared=has_match(as_loops(loops), study.run(Loops(other)).called, study.assembly))
+
+    def _uncompared(self, study: Study) -> list[str]:
+        first, second = (set(study.run(Candidates(cell)).chromosomes()) for cell in self.cells)
+        return [chrom for chrom in study.assembly.chromosomes if chrom in first ^ second]
+
+    def _predicted_loops(self, study: Study, cell: str) -> pd.DataFrame:
+        scored = {
+            task.cell: study.run(Candidates(task.cell)).pairs[_CANDIDATE_COLUMNS].join(study.run(task).scores)
+            for task in self.predictions(study)
+        }
+        pairs, others = scored[cell], scored[self.other(cell)]
+        loops = pairs[is_called(pairs, LOWEST_PRECISION)].drop(columns="formula").reset_index(drop=True)
+        loop, near = matching(as_loops(loops), as_loops(others), study.assembly)
+        return loops.join(others[["score", "precision"]].iloc[near].groupby(loop).max().add_prefix("other_"))
+
+    def compute(self, study: Study) -> Entries:
+        tables = []
+        for cell in self.cells:
+            loops = self._predicted_loops(study, cell) if self.predicted else self._observed_loops(study, cell)
+            sites, others = study.run(Sites(cell)).sites, study.run(Sites(self.other(cell))).sites
+            tables.append(with_reasons(loops, sites, others, study.assembly).assign(cell=cell))
         pairs = pd.concat(tables, ignore_index=True).astype({"chrom": "category", "cell": "category"})
-        return [("pairs", pairs.drop(columns=["left_site", "right_site", "label", "near_call"], errors="ignore"))]
+        yield DifferingLoops.pairs(pairs.drop(columns=["left_site", "right_site"]))
+        if not self.predicted:
+            yield DifferingLoops.uncompared(self._uncompared(study))
 
 
 def loops_at(pairs: pd.DataFrame, precision: float) -> pd.DataFrame:
@@ -126,16 +123,9 @@ def loops_at(pairs: pd.DataFrame, precision: float) -> pd.DataFrame:
     return loops.assign(shared=is_called(loops.assign(precision=loops["other_precision"]), precision))
 
 
-def anchor_signals(
-    study: Study, loop: pd.Series, other: str, tracks: Sequence[str], get: Callable[[Task], Result]
-) -> pd.DataFrame:
-    """Each track at a loop's anchors, as a percentile of its cell line's sites. Columns are (side, cell line)."""
-    columns = {}
-    for cell, prefix in ((loop["cell"], ""), (other, "other_")):
-        anchors = pd.DataFrame({"chrom": loop["chrom"], "position": loop[[f"{prefix}left", f"{prefix}right"]].tolist()})
-        scaled = [
-            common_scale(signal_at(study, cell, track, anchors), get(SiteSignal(cell, track))["signal"])
-            for track in tracks
-        ]
-        columns["left", cell], columns["right", cell] = np.transpose(scaled)
-    return pd.DataFrame(columns, tracks).sort_index(axis=1, level=0, sort_remaining=False)
+def first_comparisons(study: Study, cells: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each cell line with the one that its page opens on."""
+    for cell in cells:
+        others = others_with_sites(study, cell)
+        if others and has_peak_sites(study, cell):
+            yield cell, others[0]

@@ -6,8 +6,9 @@ import pandas as pd
 from ...genome.arrays import Array
 
 GENE_BINS = 81
-MIN_LENGTH = 4100
-_FLANK = np.arange(-2000, 2001, 100)
+_BODY = GENE_BINS // 2
+_BIN_BASES = 100
+_FLANK = np.arange(-2000, 2001, _BIN_BASES)
 
 
 def gene_edges(genes: pd.DataFrame) -> Array:
@@ -16,11 +17,13 @@ def gene_edges(genes: pd.DataFrame) -> Array:
 
 
 def from_five_prime(bins: Array, genes: pd.DataFrame) -> Array:
+    """The bins with those of genes on the minus strand reversed."""
     return np.where((genes["strand"] == "-").to_numpy()[:, None], bins[:, ::-1], bins)
 
 
 def bin_label(index: int) -> str:
-    if index == GENE_BINS // 2:
+    """A bin's place in words."""
+    if index == _BODY:
         return "gene body"
-    place, offset = ("start", _FLANK[index]) if index < GENE_BINS // 2 else ("end", _FLANK[index - 41])
-    return f"{offset:+} to {offset + 100:+} bp from the {place}"
+    place, offset = ("start", _FLANK[index]) if index < _BODY else ("end", _FLANK[index - _BODY - 1])
+    return f"{offset:+} to {offset + _BIN_BASES:+} bp from the {place}"

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ...genome.arrays import Array, points_within
+from ...genome.arrays import Array
+from ...genome.intervals import points_within
 from ...genome.promoters import PROMOTER_REACH
 
 
@@ -29,9 +30,8 @@ def with_controls(partners: pd.DataFrame, starts: Array, axis: Array, usable: Ar
         distance = np.abs(axis[nearby] - starts[gene])
         free = usable[nearby] & (distance > PROMOTER_REACH) & ~np.isin(nearby, sites)
         for site in sites.iloc[: free.sum()]:
-            taken = np.where(
-                free, np.abs(np.log(np.maximum(distance, 1) / abs(axis[site] - starts[gene]))), np.inf
-            ).argmin()
+            mismatch = np.abs(np.log(np.maximum(distance, 1) / abs(axis[site] - starts[gene])))
+            taken = np.where(free, mismatch, np.inf).argmin()
             free[taken] = False
             rows.append((gene, site, nearby[taken]))
     return pd.DataFrame(rows, columns=["gene", "site", "control"], dtype=np.int64)

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from ...engine.result import Result
 from ...genome.arrays import Array
 from .landscape import motif_strand
 
@@ -12,18 +11,27 @@ LOWEST_PRECISION = 0.1
 
 
 def is_called(scores: pd.DataFrame, precision: float) -> Array:
+    """Whether each pair is a call when this precision is asked for."""
     return np.asarray(scores["precision"].to_numpy() >= np.float32(precision))
 
 
-def called(prediction: Result, precision: float) -> Array:
-    return is_called(prediction["scores"], precision)
-
-
 def per_chromosome(pairs: pd.DataFrame, calls: Array) -> pd.DataFrame:
+    """The numbers of candidates and calls, and where they are known of observed loops."""
     counts = pd.DataFrame({"chrom": pairs["chrom"], "candidates": 1, "calls": calls})
     if "label" in pairs:
         counts = counts.assign(observed=pairs["label"], observed_and_called=pairs["label"] & calls)
-    return counts.groupby("chrom", observed=True, sort=False).sum().reset_index()
+    totals = counts.groupby("chrom", observed=True, sort=False).sum()
+    if "label" in pairs:
+        unknown = ~totals.index.isin(pairs["chrom"][pairs["assayed"]].unique())
+        totals = totals.astype(object)
+        totals.loc[unknown, ["observed", "observed_and_called"]] = "not called"
+    return totals.reset_index()
+
+
+def precision_and_recall(pairs: pd.DataFrame, calls: Array) -> tuple[float, float]:
+    """Of the calls against the observed loops, on the chromosomes where those were called."""
+    hits = np.sum(calls & pairs["label"].to_numpy())
+    return hits / max(np.sum(calls & pairs["assayed"].to_numpy()), 1), hits / pairs["label"].sum()
 
 
 def convergent_share(pairs: pd.DataFrame, landscape: pd.DataFrame) -> float:

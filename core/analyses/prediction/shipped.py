@@ -9,20 +9,23 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
+from ...genome.arrays import Array
 from ...genome.assembly import Assembly
 from ...io.files import write_text
 from ...io.motifs import read_motifs
 from ...io.peaks import read_peaks, read_regions
-from ...learning.algorithms.boosting import dump_booster
+from ...io.report import Report
 from ...pairs.candidates import all_pairs
 from ...pairs.sites import thin
+from ...study.inputs.annotations import MOTIFS
 from ...study.schema import Settings
 from ...study.study import Study
-from ...tracks.opening import is_peak_file
+from ...tracks.registry import is_peak_file
 from ...tracks.steps import IntervalTrack
 from .landscape import describe_sites, motif_strand
-from .model import Scorer, by_chromosome, score_genome
+from .model import PairTrees, Scorer, score_genome
 from .tasks import GenomeModel
+from .training import UNSEEN
 
 TRACKS = ("CTCF", "RAD21")
 FOLDER = Path(__file__).parents[3] / "data" / "model"
@@ -38,24 +41,24 @@ def _name(with_motifs: bool) -> str:
 def train_shipped(study: Study, folder: Path) -> None:
     """Writes the trees and their recipe, from all the study's cell lines and chromosomes."""
     model = GenomeModel(tuple(study.mapped_cells), TRACKS, for_others=True)
-    calibration, examples = study.run(model)["folds"]["all"]["calibration"], model.examples(study)
-    trees = examples.grow(np.arange(len(examples.labels)), study.settings.seed, study.threads)
-    sites, pairs = map(study.run, model.inputs(study)[0][0])
+    calibration, examples = study.run(model).folds[UNSEEN]["calibration"], model.examples(study)
+    trees = model.estimator(study).fit(examples.data, np.arange(len(examples.prior)))
     recipe = {
         "trained_on": model.cells,
         "tracks": TRACKS,
-        "features": next(by_chromosome(sites["sites"], pairs["pairs"], TRACKS))[2].names,
+        "features": examples.features,
         "prior_weight": model.prior_weight,
         "calibration": calibration,
     }
-    name = _name(bool(study.spec.motifs))
-    write_text(folder / f"{name}.json", json.dumps(dump_booster(trees), separators=(",", ":")))
+    name = _name(bool(MOTIFS.source(study.spec)))
+    write_text(folder / f"{name}.json", json.dumps(trees.save(), separators=(",", ":")))
     write_text(folder / f"{name}.recipe.json", json.dumps(recipe) + "\n")
 
 
 def _peak_files(files: Mapping[str, Path]) -> dict[str, Path]:
     given = {name.upper(): path for name, path in files.items()}
-    if absent := [name for name in TRACKS if name not in given]:
+    absent = [name for name in TRACKS if name not in given]
+    if absent:
         raise InputError(
             f"The shipped model needs RAD21 and CTCF peaks, and {' and '.join(absent)} is missing: add "
             f"--track {absent[0]}=FILE. With other tracks, make a study that has a cell line with loops."
@@ -65,9 +68,32 @@ def _peak_files(files: Mapping[str, Path]) -> dict[str, Path]:
             raise InputError(
                 f"The shipped model needs {name} peaks (narrowPeak or BED), and {given[name].name} is signal."
             )
-    if unused := [name for name in files if name.upper() not in TRACKS]:
+    unused = [name for name in files if name.upper() not in TRACKS]
+    if unused:
         log.warning(f"The shipped model does not use {', '.join(unused)}.")
     return {name: given[name] for name in TRACKS}
+
+
+def shipped_scorer(with_motifs: bool, threads: int = 1) -> Scorer:
+    """The trees with their recipe, which names the features that they were trained on."""
+    name = _name(with_motifs)
+    trees = PairTrees(threads=threads).load(json.loads((FOLDER / f"{name}.json").read_bytes()))
+    recipe = json.loads((FOLDER / f"{name}.recipe.json").read_bytes())
+    return Scorer([trees], recipe["calibration"], recipe["prior_weight"], recipe["features"])
+
+
+def _logged(reading: tuple[pd.DataFrame, Report]) -> pd.DataFrame:
+    rows, report = reading
+    log.info(report)
+    return rows
+
+
+def _require_on_sites(on_site: Array, file: Path, assembly: Assembly) -> None:
+    if assembly.checked and on_site.mean() < _MIN_SHARE:
+        raise InputError(
+            f"Only {on_site.mean():.1%} of the RAD21 sites coincide with {file.name}. "
+            f"Are both files on {assembly.name}?"
+        )
 
 
 def predict_shipped(
@@ -78,29 +104,18 @@ def predict_shipped(
     threads: int = 1,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """All candidate pairs, and their scores as from `score_genome`."""
-    read = {name: read_peaks(path, assembly) for name, path in _peak_files(files).items()}
-    read |= {"motifs": read_motifs(motifs, assembly)} if motifs else {}
-    read |= {"blacklist": read_regions(blacklist, assembly)} if blacklist else {}
-    for _, report in read.values():
-        log.info(report)
-    rows = {name: own for name, (own, _) in read.items()}
-    peaks = {name: rows[name] for name in TRACKS}
-    if flat := [name for name in TRACKS if peaks[name]["value"].nunique() < 2]:
-        raise InputError(f"The shipped model needs peak heights, and the {flat[0]} peaks have none. Give narrowPeak.")
-    sites = thin(peaks["RAD21"], assembly, rows.get("blacklist"))
-    tracks = {name: IntervalTrack(own, assembly) for name, own in peaks.items()}
-    landscape = describe_sites(sites, assembly, tracks, peaks, rows.get("motifs"))
-    found = {"CTCF": landscape["at:CTCF"] > 0} | ({"motifs": motif_strand(landscape) != 0} if motifs else {})
-    for name, on_site in found.items():
-        if assembly.checked and on_site.mean() < _MIN_SHARE:
-            raise InputError(
-                f"Only {on_site.mean():.1%} of the RAD21 sites coincide with {read[name][1].file}. "
-                f"Are both files on {assembly.name}?"
-            )
-    defaults = Settings()
+    files = _peak_files(files)
+    peaks = {name: _logged(read_peaks(path, assembly)) for name, path in files.items()}
+    for name, rows in peaks.items():
+        if rows["value"].nunique() < 2:
+            raise InputError(f"The shipped model needs peak heights, and the {name} peaks have none. Give narrowPeak.")
+    motif_rows = _logged(read_motifs(motifs, assembly)) if motifs else None
+    sites = thin(peaks["RAD21"], assembly, _logged(read_regions(blacklist, assembly)) if blacklist else None)
+    tracks = {name: IntervalTrack(rows, assembly) for name, rows in peaks.items()}
+    landscape = describe_sites(sites, assembly, tracks, peaks, motif_rows)
+    _require_on_sites(landscape["at:CTCF"].to_numpy() > 0, files["CTCF"], assembly)
+    if motifs:
+        _require_on_sites(motif_strand(landscape) != 0, motifs, assembly)
+    defaults, scorer = Settings(), shipped_scorer(motifs is not None, threads)
     pairs = all_pairs(sites, assembly, defaults.min_span, defaults.max_span)
-    trees, recipe = (
-        json.loads((FOLDER / f"{_name(bool(motifs))}{end}").read_bytes()) for end in (".json", ".recipe.json")
-    )
-    scorer = Scorer([trees], recipe["calibration"], recipe["prior_weight"], threads)
     return pairs, score_genome(landscape, pairs, TRACKS, lambda chrom: scorer)

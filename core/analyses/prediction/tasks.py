@@ -1,75 +1,64 @@
-"""The stored steps of genome-wide prediction."""
+"""The stored steps of genome-wide prediction: the model, and its scores in a cell line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-import numpy as np
+import pandas as pd
 
-from ...engine.result import Parts, Result
+from ...engine.archive import Archive
+from ...engine.parts import Entries, Part, Result
 from ...engine.task import Task
 from ...errors import InputError
+from ...learning import cross_validation
+from ...learning.splits import FOLDS, assign_folds
 from ...pairs.candidates import Candidates
-from ...pairs.loops import ReadLoops
-from ...pairs.sites import Sites, has_peak_sites, require_peak_sites
-from ...study.annotations import annotation
+from ...pairs.sites import has_peak_sites, others_with_sites, require_peak_sites
 from ...study.study import Study
-from .features import PRIOR_WEIGHT
-from .landscape import describe_sites, pool_directions
-from .model import Scorer, score_genome
-from .quality import OBSERVED, assess, on_list
-from .training import SETTINGS, TREES, Examples, train_folds
+from .examples import Examples, expected_rows
+from .features import PRIOR_WEIGHT, feature_methods
+from .model import TREE_SETTINGS, TREES, PairTrees, Scorer, score_genome
+from .site_tasks import Landscape, PooledLandscape
+from .training import UNSEEN, TrainedFolds, train_folds
 
+# For estimates of time and memory.
 _TYPICAL_CANDIDATES = 600_000
+_FEATURES_WITHOUT_TRACKS, _FEATURES_A_TRACK = 72, 5
+_TRAINED_CELLS_A_SECOND, _SCORED_PAIRS_A_SECOND = 5e5, 6e4
+_BYTES_A_CELL, _BYTES_A_CANDIDATE = 16, 100
+
+_MODELS_KEPT_LOADED = 2
+
+
+@lru_cache(_MODELS_KEPT_LOADED * FOLDS * (FOLDS - 1) // 2)
+def _loaded(archive: Archive, part: str, threads: int) -> PairTrees:
+    return PairTrees(threads=threads).load(archive.read(part))
+
+
+def _candidate_count(study: Study, cell: str) -> int:
+    stored = study.stored(Candidates(cell))
+    return len(stored.pairs) if stored else _TYPICAL_CANDIDATES
+
+
+class _TrainingLine(NamedTuple):
+    landscape: Landscape | PooledLandscape
+    candidates: Candidates
+
+
+class _ModelInputs(NamedTuple):
+    lines: list[_TrainingLine]
+    prior_weight: float
+    tree_settings: Mapping[str, Any]
+    trees: int
+    seed: int
 
 
 @dataclass(frozen=True)
-class Landscape(Task):
-    """Part `sites`: see `landscape`."""
+class GenomeModel(Task[Study, TrainedFolds]):
+    """A model `for_others` leans on the extrusion formula, which no assay shaped."""
 
-    cell: str
-    tracks: tuple[str, ...]
-
-    def describe(self) -> str:
-        return f"{self.cell}: describing the sites"
-
-    def inputs(self, study: Study) -> Any:
-        return [
-            Sites(self.cell),
-            [(name, study.track(self.cell, name)) for name in self.tracks],
-            annotation(study, "motifs"),
-        ]
-
-    def compute(self, study: Study) -> Parts:
-        sites, sources, motifs = self.inputs(study)
-        tracks = {name: source.open(study) for name, source in sources}
-        peaks = {name: source.peaks(study) for name, source in sources if source.is_peaks(study)}
-        known = study.run(motifs)["rows"] if motifs else None
-        return [("sites", describe_sites(study.run(sites)["sites"], study.assembly, tracks, peaks, known))]
-
-
-@dataclass(frozen=True)
-class PooledLandscape(Task):
-    """A `Landscape` whose sites' directions also draw on the peaks, never the loops, of the other cell lines."""
-
-    own: Landscape
-
-    def describe(self) -> str:
-        return f"{self.own.cell}: the sites' directions from all cell lines"
-
-    def inputs(self, study: Study) -> Any:
-        others = others_with_sites(study, self.own.cell)
-        peaks = {cell: [t for t in study.tracks(cell) if study.track(cell, t).is_peaks(study)] for cell in others}
-        return [self.own, *(Landscape(cell, tuple(tracks)) for cell, tracks in peaks.items())]
-
-    def compute(self, study: Study) -> Parts:
-        own, *others = (study.run(task)["sites"] for task in self.inputs(study))
-        return [("sites", pool_directions(own, others, study.assembly))]
-
-
-@dataclass(frozen=True)
-class GenomeModel(Task):
-    """The parts of `train_folds`. A model `for_others` leans on the extrusion formula, which no assay shaped."""
+    version = 2
 
     cells: tuple[str, ...]
     tracks: tuple[str, ...]
@@ -77,134 +66,131 @@ class GenomeModel(Task):
 
     @property
     def prior_weight(self) -> float:
+        """How much of the extrusion prior is added to the trees' margin."""
         return PRIOR_WEIGHT if self.for_others else 0.0
 
-    def landscape(self, cell: str) -> Task:
+    def landscape(self, cell: str) -> Landscape | PooledLandscape:
         """A model for others must do with one cell line's files."""
         return Landscape(cell, self.tracks) if self.for_others else PooledLandscape(Landscape(cell, self.tracks))
 
     def describe(self) -> str:
         return f"{' + '.join(self.cells)}: genome-wide model on {len(self.tracks)} tracks"
 
-    def inputs(self, study: Study) -> Any:
+    def inputs(self, study: Study) -> _ModelInputs:
         for cell in self.cells:
             require_peak_sites(study, cell, "Genome-wide prediction")
             if not study.line(cell).loops:
                 raise InputError(f"{cell} has no loops to train on.")
-        lines = [(self.landscape(cell), Candidates(cell)) for cell in self.cells]
-        return [lines, self.prior_weight, SETTINGS, TREES, study.settings.seed]
+        lines = [_TrainingLine(self.landscape(cell), Candidates(cell)) for cell in self.cells]
+        return _ModelInputs(lines, self.prior_weight, TREE_SETTINGS, TREES, study.settings.seed)
 
-    def _cells_of_matrix(self, study: Study) -> int:
-        found = [study.stored(Candidates(cell)) for cell in self.cells]
-        return sum(len(each["pairs"]) if each else _TYPICAL_CANDIDATES for each in found) * (72 + 5 * len(self.tracks))
+    def methods(self, study: Study) -> Mapping[str, object]:
+        return {"cross-validation": cross_validation.VERSION, **PairTrees.methods(), **feature_methods()}
+
+    def _matrix_cells(self, study: Study) -> float:
+        rows = sum(expected_rows(_candidate_count(study, cell)) for cell in self.cells)
+        return rows * (_FEATURES_WITHOUT_TRACKS + _FEATURES_A_TRACK * len(self.tracks))
 
     def cost(self, study: Study) -> float:
-        return 3 + self._cells_of_matrix(study) / 4e5
+        return 3 + self._matrix_cells(study) / _TRAINED_CELLS_A_SECOND
 
     def memory(self, study: Study) -> float:
-        return 9 * self._cells_of_matrix(study)
+        candidates = sum(_candidate_count(study, cell) for cell in self.cells)
+        return _BYTES_A_CELL * self._matrix_cells(study) + _BYTES_A_CANDIDATE * candidates
 
     def examples(self, study: Study) -> Examples:
-        lines = [(study.run(sites)["sites"], study.run(pairs)["pairs"]) for sites, pairs in self.inputs(study)[0]]
-        return Examples.of(lines, self.tracks, study.assembly)
+        """What it trains on."""
+        inputs = self.inputs(study)
+        lines = ((study.run(line.landscape).sites, study.run(line.candidates).pairs) for line in inputs.lines)
+        return Examples.of(lines, self.tracks, inputs.seed)
 
-    def compute(self, study: Study) -> Parts:
-        return train_folds(self.examples(study), self.prior_weight, study.settings.seed, study.threads)
+    def estimator(self, study: Study) -> PairTrees:
+        """Its trees, not yet fitted."""
+        return PairTrees(PairTrees.defaults, study.settings.seed, study.threads)
 
-    def scorer(self, study: Study, trained: Result, chrom: str) -> Scorer:
+    def compute(self, study: Study) -> Entries:
+        return train_folds(self.examples(study), self.estimator(study), self.prior_weight, study.assembly)
+
+    def scorer(self, study: Study, trained: TrainedFolds, chrom: str) -> Scorer:
         """The trees that never saw this chromosome."""
-        fold = str(study.assembly.folds([chrom])[0])
-        own = trained["folds"].get(fold) or trained["folds"]["all"]
+        fold_of = trained.fold_of or assign_folds(study.assembly.chromosomes, study.assembly)
+        recipe = trained.folds.get(str(fold_of.get(chrom)), trained.folds[UNSEEN])
+        trees = [_loaded(trained.archive, part, study.threads) for part in recipe["trees"]]
+        return Scorer(trees, recipe["calibration"], self.prior_weight, trained.features)
 
-        def make() -> Scorer:
-            return Scorer(
-                [trained.read(name) for name in own["trees"]],
-                own["calibration"],
-                self.prior_weight,
-                study.threads,
-            )
 
-        return study.remember((self, fold), make)
+class GenomeScores(Result):
+    """A row for each candidate, with the columns of `score_genome`."""
+
+    scores = Part[pd.DataFrame]()
+
+
+class _PredictionInputs(NamedTuple):
+    model: GenomeModel
+    landscape: Landscape | PooledLandscape
+    candidates: Candidates
 
 
 @dataclass(frozen=True)
-class Prediction(Task):
-    """Part `scores`: see `score_genome`."""
+class Prediction(Task[Study, GenomeScores]):
+    """Every candidate of a cell line, scored by trees that held its chromosome out."""
 
     cell: str
     model: GenomeModel
 
     @property
-    def landscape(self) -> Task:
+    def landscape(self) -> Landscape | PooledLandscape:
+        """The cell line's sites as the model sees them."""
         return self.model.landscape(self.cell)
 
     def describe(self) -> str:
         return f"{self.cell}: predicting loops genome-wide"
 
-    def inputs(self, study: Study) -> Any:
+    def inputs(self, study: Study) -> _PredictionInputs:
         require_peak_sites(study, self.cell, "Genome-wide prediction")
-        return [self.model, self.landscape, Candidates(self.cell)]
+        return _PredictionInputs(self.model, self.landscape, Candidates(self.cell))
 
     def cost(self, study: Study) -> float:
-        return self.model.cost(study) / 20
+        return _candidate_count(study, self.cell) / _SCORED_PAIRS_A_SECOND
 
-    def compute(self, study: Study) -> Parts:
-        trained, sites, pairs = map(study.run, self.inputs(study))
-        scores = score_genome(
-            sites["sites"],
-            pairs["pairs"],
-            self.model.tracks,
-            lambda chrom: self.model.scorer(study, trained, chrom),
-        )
-        return [("scores", scores)]
+    def memory(self, study: Study) -> float:
+        return _BYTES_A_CANDIDATE * _candidate_count(study, self.cell)
 
-
-@dataclass(frozen=True)
-class Quality(Task):
-    """The parts of `assess`, against the cell line's own loops and each independent list."""
-
-    prediction: Prediction
-
-    def describe(self) -> str:
-        return f"{self.prediction.cell}: assessing the predictions"
-
-    def inputs(self, study: Study) -> Any:
-        lists = study.line(self.prediction.cell).independent_loops
-        return [self.prediction, {name: ReadLoops(options) for name, options in lists.items()}]
-
-    def compute(self, study: Study) -> Parts:
-        pairs = study.run(Candidates(self.prediction.cell))["pairs"]
-        truths = {OBSERVED: pairs["label"].to_numpy()} if "label" in pairs else {}
-        for name, task in self.inputs(study)[1].items():
-            truths[name] = on_list(
-                pairs, study.run(Sites(self.prediction.cell))["sites"], study.run(task)["loops"], study
-            )
-        return assess(pairs, study.run(self.prediction)["scores"], {k: np.asarray(v) for k, v in truths.items()})
+    def compute(self, study: Study) -> Entries:
+        inputs = self.inputs(study)
+        trained = study.run(inputs.model)
+        sites, pairs = study.run(inputs.landscape).sites, study.run(inputs.candidates).pairs
+        scores = score_genome(sites, pairs, self.model.tracks, lambda chrom: self.model.scorer(study, trained, chrom))
+        return [GenomeScores.scores(scores)]
 
 
-def others_with_sites(study: Study, cell: str) -> list[str]:
-    return [other for other in study.cells if other != cell and has_peak_sites(study, other)]
-
-
-def teachers(study: Study, cell: str) -> list[str]:
+def training_lines(study: Study, cell: str) -> list[str]:
     """The other cell lines that a genome-wide model can learn from."""
     return [other for other in others_with_sites(study, cell) if study.line(other).loops]
 
 
 def can_predict(study: Study, cell: str) -> bool:
-    return has_peak_sites(study, cell) and bool(study.line(cell).loops or teachers(study, cell))
+    """Whether the cell line has sites from peaks, and some cell line has loops to learn from."""
+    return has_peak_sites(study, cell) and bool(study.line(cell).loops or training_lines(study, cell))
 
 
 def default_prediction(study: Study, cell: str, train_on: Sequence[str] = (), tracks: Sequence[str] = ()) -> Prediction:
-    """A cell line with loops learns from itself, on all its tracks. Across cell lines only the architectural
-    tracks are used, since the others carry over worse."""
-    sources = tuple(dict.fromkeys(train_on or ([cell] if study.line(cell).loops else teachers(study, cell))))
+    """A cell line with loops learns from itself, on all its tracks.
+
+    Across cell lines only the architectural tracks are used, since the others carry over worse.
+    """
+    if not train_on:
+        train_on = [cell] if study.line(cell).loops else training_lines(study, cell)
+    sources = tuple(dict.fromkeys(train_on))
     if not sources:
         raise InputError(f"No cell line has loops to learn from. Give {cell}'s peaks to `loopscope predict --track`.")
     for track in tracks:
-        for each in (cell, *sources):
-            study.track(each, track)
-    shared = [t for t in study.tracks(cell) if all(t in study.line(source).tracks for source in sources)]
+        for line in (cell, *sources):
+            study.track(line, track)  # refuses one that the line lacks
+    used = [track for track in study.tracks(cell) if all(track in study.line(source).tracks for source in sources)]
     for_others = sources != (cell,)
-    usable = [t for t in shared if (t in tracks if tracks else not for_others or study.group(t) == "architectural")]
-    return Prediction(cell, GenomeModel(sources, tuple(usable), for_others))
+    if tracks:
+        used = [track for track in used if track in tracks]
+    elif for_others:
+        used = [track for track in used if study.group(track) == "architectural"]
+    return Prediction(cell, GenomeModel(sources, tuple(used), for_others))

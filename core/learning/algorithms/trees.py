@@ -1,13 +1,16 @@
-"""The decision tree and the random forest."""
+"""The decision tree and the random forest. scikit-learn grows them; they are kept as plain arrays of nodes."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from ...genome.arrays import Array
-from .base import Model, Settings, Training
+from ..dataset import Dataset
+from .base import Algorithm, Settings, State
 
-_BLOCK_ROWS = 256
+_COPIED_ROWS = 256
+_WALKED_ROWS = 512
 
 
 def _by_column(values: Array, rows: Array) -> Array:
@@ -15,25 +18,87 @@ def _by_column(values: Array, rows: Array) -> Array:
     if values.flags.f_contiguous and len(rows) == len(values):
         return values
     copy = np.empty((len(rows), values.shape[1]), dtype=np.float32, order="F")
-    for first in range(0, len(rows), _BLOCK_ROWS):
-        copy[first : first + _BLOCK_ROWS] = values[rows[first : first + _BLOCK_ROWS]]
+    for first in range(0, len(rows), _COPIED_ROWS):
+        copy[first : first + _COPIED_ROWS] = values[rows[first : first + _COPIED_ROWS]]
     return copy
 
 
-def _fit(estimator: Any, data: Training) -> Model:
-    estimator.fit(_by_column(data.values, data.rows), data.labels[data.rows])
-    if hasattr(estimator, "n_jobs"):
-        estimator.n_jobs = 1  # threads would add up the trees' votes in varying order
-    return Model(lambda values: np.asarray(estimator.predict_proba(values)[:, 1]), estimator.feature_importances_)
+def _nodes(trees: Sequence[Any]) -> State:
+    """The nodes of all trees in one numbering. A leaf is its own child, so a walk that reaches it stays there."""
+    roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
+
+    def children(side: str) -> Array:
+        numbers = [np.where(tree.feature < 0, np.arange(tree.node_count), getattr(tree, side)) for tree in trees]
+        return np.concatenate([root + own for root, own in zip(roots, numbers, strict=True)])
+
+    return {
+        "roots": roots,
+        "depth": max(int(tree.max_depth) for tree in trees),
+        "left": children("children_left"),
+        "right": children("children_right"),
+        "column": np.concatenate([tree.feature for tree in trees]).clip(min=0),
+        "threshold": np.concatenate([tree.threshold for tree in trees]),
+        "score": np.concatenate([tree.value[:, 0, -1] for tree in trees]),
+    }
 
 
-def fit_tree(data: Training, settings: Settings) -> Model:
-    from sklearn.tree import DecisionTreeClassifier
+class _Trees(Algorithm):
+    tunable = frozenset({"min_samples_leaf", "min_samples_split", "max_features"})
+    has_importance = True
+    reads_by_column = True
+    bytes_a_cell = 5
 
-    return _fit(DecisionTreeClassifier(random_state=data.seed, **settings), data)
+    def _grow(self, classifier: Any, data: Dataset, rows: Array) -> None:
+        classifier.fit(_by_column(data.values, rows), data.targets[rows])
+        self._importance: Array = classifier.feature_importances_
+        self._nodes = _nodes([grown.tree_ for grown in getattr(classifier, "estimators_", [classifier])])
+
+    def _walk(self, values: Array) -> Array:
+        nodes, first_cell = self._nodes, values.shape[1] * np.arange(len(values))[:, None]
+        cells, reached = values.astype(np.float32, copy=False).ravel(), np.tile(nodes["roots"], (len(values), 1))
+        for _ in range(nodes["depth"]):
+            goes_left = cells[first_cell + nodes["column"][reached]] <= nodes["threshold"][reached]
+            reached = np.where(goes_left, nodes["left"][reached], nodes["right"][reached])
+        return np.asarray(nodes["score"][reached].mean(axis=1))
+
+    def predict(self, values: Array) -> Array:
+        return np.concatenate([self._walk(block) for block in np.array_split(values, 1 + len(values) // _WALKED_ROWS)])
+
+    def importance(self) -> Array:
+        """The decrease in impurity."""
+        return self._importance
+
+    def save(self) -> State:
+        return self._nodes
+
+    def load(self, state: State) -> Self:
+        self._nodes = state
+        return self
 
 
-def fit_forest(data: Training, settings: Settings) -> Model:
-    from sklearn.ensemble import RandomForestClassifier
+class DecisionTree(_Trees):
+    """One tree."""
 
-    return _fit(RandomForestClassifier(random_state=data.seed, n_jobs=data.threads, **settings), data)
+    name = "dt"
+    label = "Decision tree"
+    defaults: ClassVar[Settings] = {"max_depth": 10, "criterion": "entropy"}
+    seconds_a_million_cells = 0.12
+
+    def _learn(self, data: Dataset, rows: Array) -> None:
+        from sklearn.tree import DecisionTreeClassifier
+
+        self._grow(DecisionTreeClassifier(random_state=self.seed, **self.settings), data, rows)
+
+
+class RandomForest(_Trees):
+    """The mean of many trees, each on resampled rows."""
+
+    name = "rf"
+    label = "Random forest"
+    defaults: ClassVar[Settings] = {"n_estimators": 250, "max_depth": 8, "criterion": "entropy"}
+    threaded = True
+
+    def _learn(self, data: Dataset, rows: Array) -> None:
+        from sklearn.ensemble import RandomForestClassifier
+
+        self._grow(RandomForestClassifier(random_state=self.seed, n_jobs=self.threads, **self.settings), data, rows)

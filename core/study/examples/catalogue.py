@@ -12,7 +12,7 @@ from ...errors import InputError
 from ...io.files import replacing, write_text
 from ...io.text import read_text
 from ..downloads import Download, copy_from, fetch
-from ..schema import STUDY_FILE, read_study
+from ..study_file import STUDY_FILE, read_study
 
 EXAMPLES = ("simulated", "encode", "encode-reads")
 _FOLDER = Path(__file__).parents[3] / "data" / "examples"

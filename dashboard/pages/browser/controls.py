@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dash import html
 
-from ....core.analyses.variants.what_if import ACTIONS, WEAKENED, Edit
+from ....core.analyses.variants.edits import ACTIONS, WEAKENED, Edit
 from ....core.errors import InputError
 from ....core.genome.locus import parse_locus
 from ...blocks import Block, Button, Choice, Controls, Field, Text

@@ -9,7 +9,7 @@ import pandas as pd
 from ....core.analyses.balanced.scoring import CandidateScores, matching_threshold
 from ....core.analyses.prediction.calls import DEFAULT_PRECISION, called
 from ....core.analyses.prediction.tasks import Prediction, can_predict, default_prediction
-from ....core.analyses.variants.what_if import Edit
+from ....core.analyses.variants.edits import Edit
 from ....core.engine.task import Task
 from ....core.genome.arrays import Array
 from ....core.genome.locus import Locus, parse_locus, rich_locus

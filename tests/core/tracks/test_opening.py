@@ -4,7 +4,7 @@ from planted import edit
 from toy_tracks import SIZE, TOY, as_loops, write_bam, write_bigwig
 
 from loopscope.core import api
-from loopscope.core.tracks.opening import open_file
+from loopscope.core.tracks.source import open_file
 
 
 @pytest.mark.parametrize("name", ["GM12878_CTCF.chr21.hg38.bam", "K562_H3K4me3.chr9_4-6Mb.hg38.bigWig"])

@@ -5,7 +5,7 @@ from toy_tracks import TOY, as_loops, binned, edges_of, write_bam
 
 from loopscope.core import api
 from loopscope.core.io import alignments
-from loopscope.core.tracks.opening import open_file
+from loopscope.core.tracks.source import open_file
 
 
 def read_by_read(path, chrom, pairs):

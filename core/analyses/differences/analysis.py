@@ -1,0 +1,56 @@
+"""Differences as a part of a build, and their table."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import pandas as pd
+
+from ...engine.task import AnyTask
+from ...features.site_signal import SiteSignal
+from ...features.subsets import ALL
+from ...pairs.sites import has_peak_sites
+from ...study.study import Study
+from ..analysis import COMMON_QUESTIONS, Analysis, Request, stacked
+from ..prediction.calls import DEFAULT_PRECISION
+from ..prediction.tasks import can_predict
+from .tasks import Differences, first_comparisons, loops_at
+
+
+def _site_signals(study: Study, cells: tuple[str, str]) -> Iterator[AnyTask]:
+    return (SiteSignal(cell, track) for cell in cells for track in ALL.tracks_in(study, *cells))
+
+
+def _tasks(study: Study, request: Request) -> Iterator[AnyTask]:
+    for cells in first_comparisons(study, request.cells):
+        if set(cells) <= set(study.mapped_cells):
+            yield Differences.between(study, *cells, predicted=False)
+        yield from _site_signals(study, cells)
+
+
+def _every_comparison(study: Study) -> Iterator[Differences]:
+    for cells in combinations((cell for cell in study.cells if has_peak_sites(study, cell)), 2):
+        if set(cells) <= set(study.mapped_cells):
+            yield Differences(cells, predicted=False)
+        if all(can_predict(study, cell) for cell in cells):
+            yield Differences(cells, predicted=True)
+
+
+def _on_demand(study: Study) -> Iterator[AnyTask]:
+    for task in _every_comparison(study):
+        yield task
+        yield from _site_signals(study, task.cells)
+
+
+def _table(study: Study) -> pd.DataFrame:
+    tables = []
+    for task in _every_comparison(study):
+        result = study.stored(task)
+        if result:
+            loops = loops_at(result.pairs, DEFAULT_PRECISION).rename(columns={"cell": "cell_line"})
+            counts = loops.groupby(["cell_line", "shared", "reason"], observed=True).size().reset_index(name="loops")
+            labels = {"compared": " and ".join(task.cells), "kind": "predicted" if task.predicted else "observed"}
+            tables.append((labels, result, counts))
+    return stacked(study, tables)
+
+
+DIFFERENCES = Analysis("differences", COMMON_QUESTIONS, _tasks, _table, on_demand=_on_demand)

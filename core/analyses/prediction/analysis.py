@@ -1,0 +1,40 @@
+"""Genome-wide prediction as a part of a build, and its table."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from ...engine.task import AnyTask
+from ...study.study import Study
+from ..analysis import Analysis, Request, Stage, stacked
+from ..differences.tasks import Differences, first_comparisons
+from .quality import Quality
+from .tasks import can_predict, default_prediction, training_lines
+
+
+def _tasks(study: Study, request: Request) -> Iterator[AnyTask]:
+    able = [cell for cell in request.cells if can_predict(study, cell)]
+    yield from (Quality(default_prediction(study, cell)) for cell in able)
+    yield from (Differences.between(study, *cells, predicted=True) for cells in first_comparisons(study, able))
+
+
+def _by_every_model(study: Study) -> Iterator[Quality]:
+    """Each cell line by its default model, by each other line's, and by all other lines' together."""
+    for cell in study.cells:
+        if can_predict(study, cell):
+            others = training_lines(study, cell)
+            choices = [(), *((other,) for other in others), others]
+            yield from dict.fromkeys(Quality(default_prediction(study, cell, sources)) for sources in choices)
+
+
+def _table(study: Study) -> pd.DataFrame:
+    tables = []
+    for task in _by_every_model(study):
+        result = study.stored(task)
+        if result:
+            labels = {"cell_line": task.prediction.cell, "trained_on": " + ".join(task.prediction.model.cells)}
+            tables.append((labels, result, result.summary))
+    return stacked(study, tables)
+
+
+PREDICTIONS = Analysis("predictions", Stage(30, "Genome-wide predictions"), _tasks, _table, on_demand=_by_every_model)

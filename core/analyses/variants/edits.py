@@ -1,0 +1,58 @@
+"""Changes to sites and regions, as the what-if tool makes them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError
+
+ACTIONS = {
+    "delete": "Delete the site",
+    "weaken": "Weaken the site",
+    "flip": "Flip its motif",
+    "cut": "Delete the region",
+}
+WEAKENED = 0.25  # the share of its height that a weakened site keeps
+
+
+@dataclass(frozen=True)
+class Edit:
+    """An action on the sites from `start` up to `end`."""
+
+    action: str
+    chrom: str
+    start: int
+    end: int
+
+    def __str__(self) -> str:
+        return f"{self.action}@{self.chrom}:{self.start}-{self.end}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Edit":
+        """The edit that prints as this text."""
+        match = re.fullmatch(rf"({'|'.join(ACTIONS)})@(\S+):(\d{{1,10}})-(\d{{1,10}})", text)
+        if not match or int(match[3]) >= int(match[4]):
+            raise InputError(f"{text[:60]!r} is not an edit such as delete@chr8:1000-1001.")
+        return cls(match[1], match[2], int(match[3]), int(match[4]))
+
+
+def edited(sites: pd.DataFrame, edit: Edit, whole: pd.DataFrame, binding: Sequence[str]) -> pd.DataFrame:
+    """A piece of the `whole` landscape after an edit. Its sites' `origin` is where they lay before any edit.
+
+    `binding` names the columns that fall with a weakened site.
+    """
+    hit = ((sites["origin"] >= edit.start) & (sites["origin"] < edit.end)).to_numpy()
+    sites = sites.copy()
+    if edit.action == "weaken":
+        sites.loc[hit, "weight"] *= WEAKENED
+        rank = (whole["weight"].to_numpy() <= sites["weight"].to_numpy()[hit, None]).mean(axis=1)
+        for column in ("rank", *binding):
+            sites.loc[hit, column] = np.minimum(sites.loc[hit, column], rank)
+    elif edit.action == "flip":
+        forward, reverse = (["motif_" + way, "nearby_" + way] for way in ("forward", "reverse"))
+        sites.loc[hit, forward + reverse] = sites.loc[hit, reverse + forward].to_numpy()
+        sites.loc[hit, "forward_probability"] = 1 - sites.loc[hit, "forward_probability"]
+    return sites[~hit] if edit.action in ("delete", "cut") else sites
