@@ -14,21 +14,24 @@ from .view import PAGE, View, blocks_of
 
 
 def build_missing(view: View, section: int | None = None) -> None:
-    """Queues what a section lacks, or the whole page. Drawing it again tells which, so no task comes from outside."""
+    """Queues what a section or the page lacks or has outdated. Drawing it tells, so no task comes from outside."""
     page = page_at(view.text(PAGE), view.session)
-    for place, each in enumerate(page.sections):
+    for place, drawn in enumerate(page.sections):
         if section in (None, place):
-            blocks_of(each, view)
-    if tasks := list(dict.fromkeys(view.missing)):
+            blocks_of(drawn, view)
+    tasks = list(dict.fromkeys([*view.missing, *view.outdated]))
+    if tasks:
         view.session.build(tasks[0].describe() if len(tasks) == 1 else f"{page.title}: {len(tasks)} results", tasks)
 
 
 def build_and_explore(view: View) -> str:
+    """Starts the background build and goes to the first page."""
     view.session.build_everything()
     return "/"
 
 
 def cancel(view: View, number: int) -> None:
+    """Cancels a job; one of the background build takes the rest with it."""
     for job in view.session.jobs:
         if job.number == number:
             if job.active and job in view.session.lanes.background.jobs:
@@ -37,6 +40,7 @@ def cancel(view: View, number: int) -> None:
 
 
 def get_encode_example(view: View) -> None:
+    """Downloads the real example beside the study, and serves that."""
     session = view.session
     folder = session.inside(session.root / "encode-example")
 
@@ -61,6 +65,7 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
 
 
 def perform(view: View, name: str, *arguments: object) -> str | None:
+    """Runs an action by its name."""
     if view.session.read_only:
         raise InputError("This dashboard is read-only.")
     if name not in ACTIONS:

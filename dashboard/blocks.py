@@ -11,6 +11,8 @@ Figure: TypeAlias = dict[str, Any]
 
 @dataclass(frozen=True)
 class Text:
+    """A sentence or a heading."""
+
     text: str
     kind: Literal["lead", "note", "warning", "heading", "finding"] = "note"
     link: tuple[str, str] | None = None  # its words and its address
@@ -18,6 +20,8 @@ class Text:
 
 @dataclass(frozen=True)
 class Chart:
+    """A figure, with the numbers that it draws."""
+
     name: str
     title: str
     figure: Figure
@@ -25,14 +29,18 @@ class Chart:
     caption: str = ""
     wide: bool = False
     file: str = ""  # what to name its files after, where the title would not do
+    earlier: str = ""  # the words that mark it, if it shows results of an earlier method
 
     @property
     def data(self) -> pd.DataFrame:
+        """The numbers."""
         return self.numbers if isinstance(self.numbers, pd.DataFrame) else self.numbers()
 
 
 @dataclass(frozen=True)
 class Table:
+    """A table that can be downloaded."""
+
     name: str
     title: str
     data: pd.DataFrame
@@ -43,6 +51,7 @@ class Table:
     best: frozenset[tuple[int, str]] = frozenset()  # (row, column) of `shown`
     muted: frozenset[int] = frozenset()
     long: bool = False  # scrolls, sorts and filters
+    earlier: str = ""  # as for a chart
 
 
 @dataclass(frozen=True)
@@ -80,6 +89,8 @@ class Button:
 
 @dataclass(frozen=True)
 class Controls:
+    """A row of controls."""
+
     items: Sequence[Any]  # choices, fields, buttons, or Dash components
 
 

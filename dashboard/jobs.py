@@ -11,25 +11,28 @@ from typing import Any, Literal
 
 from ..core.engine.runner import run_on
 from ..core.engine.schedule import Schedule
-from ..core.engine.task import Task
+from ..core.engine.task import AnyTask
 from ..core.engine.workers import local_workers
 from ..core.errors import InputError
 from ..core.io import limits
 from ..core.study.study import Study
 
 log = logging.getLogger("loopscope")
+_CANCEL_CHECK_SECONDS, _CLOSING_SECONDS = 0.2, 10
 _numbers = itertools.count(1)
 
 
 class Cancelled(Exception):
-    pass
+    """Ends a job at its next report."""
 
 
 @dataclass
 class Job:
+    """A piece of work, and how far it has come."""
+
     title: str
     work: Callable[["Job", "Lane"], None]
-    tasks: frozenset[Task] = frozenset()
+    tasks: frozenset[AnyTask] = frozenset()
     state: Literal["queued", "running", "done", "failed", "cancelled"] = "queued"
     status: str = "Waiting its turn"
     share: float | None = None
@@ -37,9 +40,11 @@ class Job:
 
     @property
     def active(self) -> bool:
+        """Whether it is waiting or running."""
         return self.state in ("queued", "running")
 
     def report(self, text: str, share: float | None) -> None:
+        """A `Reporter` that also notices a cancellation."""
         if self.state == "cancelled":
             raise Cancelled
         self.status, self.share = text, share or None  # a bar at 0 looks stuck
@@ -58,41 +63,45 @@ class Lane:
         self._thread.start()
 
     def add(self, job: Job) -> None:
+        """Queues the job, unless an active one has all its tasks."""
         with self._guard:
-            waiting = [each for each in self.jobs if each.active]
-            if job.tasks and any(job.tasks <= each.tasks for each in waiting):
+            waiting = [other for other in self.jobs if other.active]
+            if job.tasks and any(job.tasks <= other.tasks for other in waiting):
                 return
             if len(waiting) >= limits.MAX_QUEUED_JOBS:
                 raise InputError(
                     f"{len(waiting)} jobs are waiting, which is the limit. Let some finish, or cancel them."
                 )
-            self.jobs = [
-                *(each for each in self.jobs if each.active or (each.state == "failed" and each.title != job.title)),
-                job,
-            ]
+            failed = [other for other in self.jobs if other.state == "failed" and other.title != job.title]
+            self.jobs = [*failed, *waiting, job]
         self._queue.put(job)
 
     def cancel_all(self) -> None:
+        """Cancels the running job and those that wait."""
         for job in self.jobs:
             job.state = "cancelled"
 
     def close(self) -> None:
+        """Ends the lane and its workers."""
         self.cancel_all()
         self._queue.put(None)
-        self._thread.join(10)
+        self._thread.join(_CLOSING_SECONDS)
 
     @property
     def workers(self) -> Any:
+        """Started on first use."""
         if self._workers is None:
             self._workers = local_workers(self._cores, self._niceness, self._warm)
         return self._workers
 
-    def build(self, job: Job, study: Study, tasks: Iterable[Task]) -> None:
-        run_on(self.workers, study, Schedule(study, tasks, self._cores, self._cores), job.report)
+    def build(self, job: Job, study: Study, tasks: Iterable[AnyTask]) -> None:
+        """Computes the missing tasks as part of a job."""
+        run_on(self.workers, study, Schedule(study.results, tasks, self._cores, self._cores), job.report)
 
     def call(self, job: Job, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Runs a function in a worker as part of a job."""
         future = self.workers.submit(function, *arguments)
-        while not wait([future], 0.2).done:
+        while not wait([future], _CANCEL_CHECK_SECONDS).done:
             job.report("Working", None)
         return future.result()
 
@@ -107,7 +116,8 @@ class Lane:
                 self.workers.submit(int)  # starts the processes, so that a short job does not wait for imports
             elif self._queue.empty():
                 self._stop_workers()
-            if (job := self._queue.get()) is None:
+            job = self._queue.get()
+            if job is None:
                 return self._stop_workers()
             if job.state == "queued":
                 self._run(job)

@@ -33,22 +33,13 @@ def formats_of(block: Chart | Table) -> list[str]:
 
 
 def shown_figure(chart: Chart, study: Study) -> Figure:
-    """The chart's figure, stamped if the study is simulated."""
+    """The chart's figure, stamped if the study is simulated or an earlier method made its numbers."""
     layout = dict(chart.figure["layout"])
-    if study.spec.simulated:
-        stamp = {
-            "text": SIMULATED,
-            "xref": "paper",
-            "yref": "paper",
-            "x": 1,
-            "y": 1,
-            "xanchor": "right",
-            "yanchor": "top",
-        }
-        layout["annotations"] = [
-            *layout.get("annotations", []),
-            stamp | {"showarrow": False, "font": {"color": RED}},
-        ]
+    marks = [SIMULATED if study.spec.simulated else "", chart.earlier]
+    if any(marks):
+        corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "xanchor": "right", "yanchor": "top"}
+        stamp = {"text": ", ".join(filter(None, marks)), "showarrow": False, "font": {"color": RED}, **corner}
+        layout["annotations"] = [*layout.get("annotations", []), stamp]
     return {"data": chart.figure["data"], "layout": layout}
 
 
@@ -81,6 +72,8 @@ def shown_text(table: Table) -> pd.DataFrame:
 def table_file(block: Chart | Table, study: Study, suffix: str) -> bytes:
     """The block's numbers as a file in one of `TABLE_FORMATS`."""
     data = block.data.assign(Data=SIMULATED) if study.spec.simulated else block.data
+    if block.earlier:
+        data = data.assign(Method=block.earlier)
     if suffix == "xlsx":
         return spreadsheets.excel(data)
     if suffix == "tex":

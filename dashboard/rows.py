@@ -14,24 +14,27 @@ from .session import Session
 from .view import View
 
 _MAX_ROWS_AT_ONCE = 500
+_TABLES_KEPT = 8
 
 
 def select_rows(data: pd.DataFrame, request: dict[str, Any]) -> pd.DataFrame:
+    """The rows that pass the grid's filters, in its order."""
     for name, rule in (request.get("filterModel") or {}).items():
         if rule["filterType"] == "text":
             data = data[data[name].astype(str).str.contains(rule["filter"], case=False, regex=False)]
         else:
             data = data[COMPARISONS[rule["type"]](data[name], rule["filter"])]
     order = request.get("sortModel") or []
-    return (
-        data.sort_values([by["colId"] for by in order], ascending=[by["sort"] == "asc" for by in order], kind="stable")
-        if order
-        else data
-    )
+    if not order:
+        return data
+    ascending = [rule["sort"] == "asc" for rule in order]
+    return data.sort_values([rule["colId"] for rule in order], ascending=ascending, kind="stable")
 
 
 def register(app: Dash, session: Session) -> None:
-    @lru_cache(8)
+    """Adds the callback that every long table shares."""
+
+    @lru_cache(_TABLES_KEPT)
     def table(name: str, address: str, state: str) -> Any:
         return find_block(urlsplit(address).path, name, View(session, dict(parse_qsl(urlsplit(address).query))))
 
@@ -39,10 +42,11 @@ def register(app: Dash, session: Session) -> None:
 
     @app.callback(Output(pattern, "getRowsResponse"), Input(pattern, "getRowsRequest"))
     def rows(request: dict[str, Any] | None) -> Any:
-        own = ctx.inputs_list[0]["id"]
-        if not request or not isinstance(
-            block := table(own["grid"], own["address"], f"{own['rows']} {session.state()['_study']}"), Table
-        ):
+        if not request:
+            return no_update
+        grid, state = ctx.inputs_list[0]["id"], session.state()
+        block = table(grid["grid"], grid["address"], f"{state['_study']} {state['_results']}")
+        if not isinstance(block, Table):
             return no_update
         chosen = select_rows(block.data, request)
         records = chosen.iloc[request["startRow"] : request["endRow"]].head(_MAX_ROWS_AT_ONCE).to_dict("records")

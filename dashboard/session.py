@@ -6,33 +6,37 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import pandas as pd
 from loky import cpu_count
 
 from ..core.analyses.check.findings import Finding
 from ..core.analyses.plan import Plan, stages
 from ..core.engine.store import stamp
-from ..core.engine.task import Task
+from ..core.engine.task import AnyTask
 from ..core.errors import InputError
 from ..core.study.study import Study
 from ..core.study.study_file import study_path
+from .cache import Cache
 from .jobs import Job, Lane
 
 
 @dataclass(frozen=True)
 class Lanes:
+    """The two queues of jobs."""
+
     asked: Lane  # what a user pressed a button for
     background: Lane
 
 
 class Session:
+    """One is shared by all of a server's requests."""
+
     def __init__(self, path: Path, read_only: bool = False) -> None:
         self.path = study_path(path)
         self.root = self.path.parent.resolve()  # no path from a browser may leave it
         self.read_only = read_only
         self.notice = ""
         self.findings: list[Finding] = []
-        self.rankings: dict[str, pd.DataFrame] = {}
+        self.cache = Cache()
         self._study: Study | None = None
         self._opened = 0
         self._guard = threading.RLock()
@@ -40,6 +44,7 @@ class Session:
 
     @property
     def study(self) -> Study:
+        """The study as it now stands, opened on first use."""
         with self._guard:
             if self._study is None:
                 if not self.path.exists():
@@ -49,6 +54,7 @@ class Session:
             return self._study
 
     def has_study(self) -> bool:
+        """Whether there is a study that opens."""
         try:
             return bool(self.study)
         except InputError:
@@ -57,7 +63,8 @@ class Session:
     def refresh(self) -> None:
         """Called on each request, so that nothing stale is shown after a file has changed."""
         with self._guard:
-            if self._study and (changed := self._study.changed_files()):
+            changed = self._study.changed_files() if self._study else []
+            if changed:
                 self._study = None
                 if changed != [self.path] and all(path.exists() for path in changed):
                     self.notice = (
@@ -66,6 +73,7 @@ class Session:
                     )
 
     def switch(self, path: Path) -> None:
+        """Serves another study from now on."""
         with self._guard:
             self.path, self._study, self.findings = path, None, []
 
@@ -83,6 +91,7 @@ class Session:
 
     @property
     def lanes(self) -> Lanes:
+        """The queues, started on first use."""
         if self.read_only:
             raise InputError("This dashboard is read-only.")
         with self._guard:
@@ -91,6 +100,7 @@ class Session:
 
     @property
     def jobs(self) -> list[Job]:
+        """Those that are waiting, running or failed."""
         return [*self._lanes.asked.jobs, *self._lanes.background.jobs] if self._lanes else []
 
     def start(self, build: bool) -> None:
@@ -98,29 +108,35 @@ class Session:
         if self.lanes and build:
             self.build_everything()
 
-    def build(self, title: str, tasks: Sequence[Task]) -> None:
+    def build(self, title: str, tasks: Sequence[AnyTask]) -> None:
+        """Queues tasks that a user asked for."""
         study = self.study
         self.lanes.asked.add(Job(title, lambda job, lane: lane.build(job, study, tasks), frozenset(tasks)))
 
     def build_everything(self) -> None:
+        """Queues, in the background, all that the pages open on."""
         self.notice, lane = "", self.lanes.background
         lane.cancel_all()
         for place, (title, plan) in enumerate(stages(self.study).items()):
-            lane.add(Job(title, partial(self._build_stage, plan, not place)))
+            lane.add(Job(title, partial(self._build_stage, plan, place == 0)))
 
     def _build_stage(self, plan: Plan, first: bool, job: Job, lane: Lane) -> None:
         try:
-            lane.build(job, study := self.study.current(), plan.tasks(study))
+            study = self.study.current()
+            lane.build(job, study, plan.tasks(study))
         except InputError:
             if first:  # it reads every input, so the others would fail for the same reason
                 lane.cancel_all()
             raise
 
     def inside(self, path: Path) -> Path:
+        """The path, if it lies in the served folder, also through symbolic links."""
         if not path.resolve().is_relative_to(self.root):
             raise InputError(f"{path.name} lies outside the served folder. Copy or upload it there.")
         return path
 
     def close(self) -> None:
+        """Stops the jobs and removes the cache."""
         for lane in (self._lanes.asked, self._lanes.background) if self._lanes else ():
             lane.close()
+        self.cache.close()

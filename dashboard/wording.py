@@ -7,6 +7,7 @@ from ..core.pairs.sites import OWN_ANCHORS_TITLE, has_peak_sites
 from ..core.study.study import Study
 
 SIMULATED = "SIMULATED DATA"
+EARLIER, PARTLY_EARLIER = "from an earlier method", "partly from an earlier method"
 REAL_EXAMPLE = "loopscope example encode DIR"
 METRIC_LABELS = {
     "accuracy": "Accuracy",
@@ -24,7 +25,7 @@ TOOLTIPS = {
     "F1": "The harmonic mean of precision and recall.",
     "AUROC": "The chance that a loop scores above an undetected pair. Guessing gives 0.5.",
     "Average precision": "Precision averaged over all levels of recall. Guessing gives the share of loops.",
-    "95% interval": "Of the accuracy, over chromosomes drawn with replacement.",
+    "95% interval": "Of the accuracy, from how much it changes as each chromosome is left out.",
     "Fit time": "Training and scoring all folds, without binning.",
     "Pearson r": "The correlation of predicted and measured expression, on held-out chromosomes.",
     "RMSE": "The typical error, in log2 units.",
@@ -47,24 +48,29 @@ MODEL_LABELS = {name: algorithm.label for name, algorithm in ALGORITHMS.items()}
 
 
 def cell_title(study: Study, cell: str) -> str:
+    """A cell line's name, with the caveat that its results need if it has no sites from peaks."""
     return cell if has_peak_sites(study, cell) else f"{cell} ({OWN_ANCHORS_TITLE})"
 
 
 def listed(items: list[str]) -> str:
+    """As in a sentence: a, b and c."""
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
 def counted(count: int, noun: str) -> str:
+    """As in a sentence: 1 loop, 2 loops."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def length(bases: float) -> str:
+    """In bp, kb or Mb."""
     if bases >= 999_500:
         return f"{bases / 1e6:.3g} Mb"
     return f"{bases / 1e3:.3g} kb" if bases >= 1000 else f"{bases:.0f} bp"
 
 
 def group_label(study: Study, track: str) -> str:
+    """A track's group in plain words."""
     return GROUP_LABELS[study.group(track)]
 
 

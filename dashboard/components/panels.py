@@ -84,8 +84,10 @@ def _block(block: Block, view: View, page: Page) -> Any:
 
 
 def _missing(view: View, slot: int) -> html.Div:
-    tasks = list(dict.fromkeys(view.missing))
-    words = f"Not built yet: {tasks[0].describe()}" + (f", and {len(tasks) - 1} more." if len(tasks) > 1 else ".")
+    tasks = list(dict.fromkeys(view.missing)) or view.outdated
+    more = f", and {len(tasks) - 1} more." if len(tasks) > 1 else "."
+    state = "Not built yet" if view.missing else "An earlier method made this, and a build replaces it"
+    words = f"{state}: {tasks[0].describe()}{more}"
     if view.session.read_only:
         return html.Div(f"{words} The study's owner can add it with `loopscope build`.", className="missing")
     if any(job.active and job.tasks >= set(tasks) for job in view.session.jobs):
@@ -102,6 +104,7 @@ def draw_section(blocks: Sequence[Block], view: View, page: Page, slot: int, war
     fresh = [block for block in blocks if not (isinstance(block, Text) and block.text in warned)]
     warned |= {block.text for block in blocks if isinstance(block, Text) and block.kind == "warning"}
     components = [_block(block, view, page) for block in fresh]
-    if view.missing:
+    shows_earlier = any(isinstance(block, Chart | Table) and block.earlier for block in blocks)
+    if view.missing or shows_earlier:
         components.append(_missing(view, slot))
     return components

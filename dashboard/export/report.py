@@ -12,6 +12,7 @@ from plotly.offline import get_plotlyjs
 from ...core.analyses.balanced.methods import methods_text
 from ...core.analyses.balanced.protocols import PROTOCOLS
 from ...core.analyses.balanced.tables import metrics_table
+from ...core.analyses.registry import ANALYSES
 from ...core.engine.progress import Reporter
 from ...core.errors import InputError
 from ...core.io.files import replacing, write_text
@@ -21,7 +22,7 @@ from ..labelled import IMAGE_FORMATS, PNG_SCALES, WIDTHS, formats_of, shown_figu
 from ..pages import PAGES
 from ..session import Session
 from ..view import Page, View, blocks_of
-from ..wording import REAL_EXAMPLE, SIMULATED
+from ..wording import EARLIER, REAL_EXAMPLE, SIMULATED
 from .images import convert
 
 _STYLE = Path(__file__).parents[2] / "assets" / "style.css"
@@ -84,6 +85,8 @@ def _report_html(contents: list[tuple[str, Block]], study: Study, protocol: str)
     if study.spec.simulated:
         opening.append(Text(f"{SIMULATED}. For the real example run: {REAL_EXAMPLE}", "warning"))
     methods = [Text("Methods", "heading"), Text(methods_text(study, protocol), "finding")]
+    if any(isinstance(block, Chart | Table) and block.earlier for _, block in contents):
+        methods.append(Text(f"This does not describe the results marked as {EARLIER}. Build them again.", "warning"))
     parts = [_html("", text, study) for text in opening]
     parts += [_html(name, block, study) for name, block in contents]
     parts += [_html("", text, study) for text in methods]
@@ -107,6 +110,7 @@ def _write_images(charts: dict[str, Chart], study: Study, folder: Path, report: 
     import asyncio
 
     import kaleido
+    from kaleido.errors import ChromeNotFoundError
 
     async def draw() -> None:
         async with kaleido.Kaleido(mathjax=False) as chrome:
@@ -123,7 +127,7 @@ def _write_images(charts: dict[str, Chart], study: Study, folder: Path, report: 
 
     try:
         asyncio.run(draw())
-    except kaleido.errors.ChromeNotFoundError:
+    except ChromeNotFoundError:
         log.warning("No image files: Kaleido found no Chrome. The dashboard exports without one.")
 
 
@@ -137,7 +141,9 @@ def export_study(path: Path, folder: Path, protocol: str, images: bool, report: 
     if metrics.empty:
         raise InputError("The study has no stored result to export. Run `loopscope build`.")
     contents = [*_contents(session, protocol)]
-    for name, block in (("metrics", Table("metrics", "Every stored result", metrics)), *contents):
+    summaries = {"metrics": metrics} | {f"summary-{name}": analysis.table(study) for name, analysis in ANALYSES.items()}
+    tables = [(name, Table(name, f"Stored results: {name}", data)) for name, data in summaries.items() if len(data)]
+    for name, block in (*tables, *contents):
         if isinstance(block, Chart | Table):
             report(f"Writing {name}", 0)
             subfolder = "figures" if isinstance(block, Chart) else "tables"

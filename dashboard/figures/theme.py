@@ -28,6 +28,12 @@ _CELL_COLOURS = ("#7B68C8", "#1FA396", "#C9893B", "#CC6677", "#5B9BD5", "#999933
 # The scales start transparent, so that they suit both themes.
 SEQUENTIAL = [[0, "rgba(86,180,233,0.04)"], [1, "rgba(40,140,210,0.7)"]]
 PEAKED = [[0, "rgba(240,190,60,0)"], [0.004, "rgba(240,190,60,0.35)"], [0.04, ORANGE], [0.25, RED], [1, "#A3195B"]]
+FADED = [
+    [0, "rgba(128,136,147,0)"],
+    [0.01, "rgba(128,136,147,0.2)"],
+    [0.15, "rgba(128,136,147,0.6)"],
+    [1, "rgba(128,136,147,0.8)"],
+]
 DIVERGING = [
     [0, BLUE],
     [0.45, "rgba(0,114,178,0.3)"],

@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 
 from ...core.genome.arrays import Array
-from ...core.genome.windows import ANCHOR_RANGES, BINS, Ranges, position_of
+from ...core.genome.windows import ANCHOR_RANGES, BINS, BINS_A_LOOP, Ranges, position_of
 from ..blocks import Figure
-from .theme import BLUE, DIVERGING, PEAKED, axis, downward, figure, packed, plain, rule
+from .theme import BLUE, DIVERGING, FADED, PEAKED, axis, downward, figure, packed, plain, rule
 
-_BINS_PER_LOOP_LENGTH = BINS // 3
 _LEFT_ANCHOR, _RIGHT_ANCHOR = ANCHOR_RANGES
 ZOOMS = {"whole": (0, BINS), "left": _LEFT_ANCHOR, "right": _RIGHT_ANCHOR}
 ZOOM_LABELS = {"whole": "−L to 2L", "left": "Left anchor", "right": "Right anchor"}
 CENTRES = position_of(np.arange(BINS) + 0.5)
+_LEVEL_HEADROOM = 1.8
 POOLED = 5  # bins to a cell of a whole-window heat map, in which one bin would be under a pixel
 _PROFILE_SHARE = 0.8  # of its row that a profile fills; the rest is the gap to the next
 
@@ -61,6 +61,7 @@ class Shading:
     signed: bool = False
     scale: Any = None
     highest: float | None = None
+    faded_up_to: float | None = None  # cells in which no bin is above it are drawn faint, in grey
 
 
 def heat_map(
@@ -70,14 +71,15 @@ def heat_map(
     width = POOLED if zoom == "whole" and shading.pool else 1
     first, stop = ZOOMS[zoom]
     cells = cells[:, first:stop]
+    pooled = cells.reshape(len(tracks), -1, width)
     if shading.pool:
-        cells = shading.pool(cells.reshape(len(tracks), -1, width), axis=2)
+        cells = shading.pool(pooled, axis=2)
     top = shading.highest or float(np.abs(cells).max()) or 1
     trace = {
         "type": "heatmap",
         "z": packed(cells),
         "x0": float(position_of(np.array(first + width / 2))),
-        "dx": width / _BINS_PER_LOOP_LENGTH,
+        "dx": width / BINS_A_LOOP,
         "colorscale": shading.scale or (DIVERGING if shading.signed else PEAKED),
         "zmin": -top if shading.signed else 0,
         "zmax": top,
@@ -90,8 +92,14 @@ def heat_map(
         "hovertemplate": f"%{{y}} at %{{x:.3f}}L: %{{z:{shading.form}}}<extra></extra>",
         "meta": {"rows": list(links)} if links else {},
     }
+    traces = [trace]
+    if shading.faded_up_to is not None:
+        clear = pooled.max(axis=2) > shading.faded_up_to
+        faded = trace | {"z": packed(np.where(clear, np.nan, cells)), "colorscale": FADED, "showscale": False}
+        traces = [trace | {"z": packed(np.where(clear, cells, np.nan))}, faded]
+        traces = [layer | {"hoverongaps": False} for layer in traces]
     return figure(
-        [trace], max(230, 95 + 17 * len(tracks)), xaxis=window_axis(zoom), yaxis=downward(tracks), shapes=_anchors()
+        traces, max(230, 95 + 17 * len(tracks)), xaxis=window_axis(zoom), yaxis=downward(tracks), shapes=_anchors()
     )
 
 
@@ -102,6 +110,7 @@ class Curves:
     name: str
     colour: str | Mapping[str, str]  # or one for each track
     by_track: Mapping[str, Array]
+    dash: str = "solid"
 
 
 def _axis_number(place: int) -> str:
@@ -124,6 +133,9 @@ def profiles(tracks: Sequence[str], curves: Sequence[Curves], title: str, form: 
             rangemode="tozero",
             automargin=False,
         )
+        levels = [curve.by_track[track][0] for curve in curves if curve.dash != "solid" and track in curve.by_track]
+        if levels:  # or a level above all peaks would run through the track's name
+            rows[f"yaxis{number}"]["autorangeoptions"] = {"include": float(_LEVEL_HEADROOM * max(levels))}
         labels.append(
             {
                 "text": f"<b>{plain(track)}</b>",
@@ -144,10 +156,15 @@ def profiles(tracks: Sequence[str], curves: Sequence[Curves], title: str, form: 
                     "type": "scatter",
                     "mode": "lines",
                     "x0": float(CENTRES[first]),
-                    "dx": 1 / _BINS_PER_LOOP_LENGTH,
+                    "dx": 1 / BINS_A_LOOP,
                     "yaxis": f"y{number}",
                     "y": packed(curve.by_track[track][first:stop]),
-                    "line": {"color": colour, "width": 1.4, "shape": "hvh" if zoom != "whole" else "linear"},
+                    "line": {
+                        "color": colour,
+                        "width": 1.4,
+                        "dash": curve.dash,
+                        "shape": "hvh" if zoom != "whole" else "linear",
+                    },
                     "name": plain(curve.name),
                     "legendgroup": curve.name,
                     "hovertemplate": f"%{{x:.3f}}L: %{{y:{form}}}",

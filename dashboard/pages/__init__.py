@@ -27,11 +27,13 @@ CALLBACKS = (browser.register, data.register)
 
 
 def page_at(path: str, session: Session) -> Page:
+    """Without a study every address leads to the Data page; an unknown one leads to the first."""
     if not session.has_study():
         return data.PAGE
     return next((page for page in PAGES if page.path == path), overview.PAGE)
 
 
 def find_block(path: str, name: str, view: View) -> Chart | Table | None:
+    """A page's figure or table, by its name."""
     blocks = (block for section in page_at(path, view.session).sections for block in blocks_of(section, view))
     return next((block for block in blocks if isinstance(block, Chart | Table) and block.name == name), None)

@@ -8,17 +8,19 @@ from ...core.analyses.balanced.fits import Fit
 from ...core.analyses.balanced.selection import Selection
 from ...core.features.subsets import ALL, ARCHITECTURAL, additions
 from ...core.learning.evaluation import difference
+from ...core.learning.uncertainty import Difference
 from ..blocks import Block, Chart, Text
 from ..figures.charts import HIGH, LOW, Marks, dots, lines, with_level
 from ..figures.theme import cell_colours
 from ..view import Page, View, link
 from ..wording import GROUP_LABELS, cell_title, counted, listed
-from .shared import INTERVALS, measure
+from .measures import INTERVALS, measure
 
 FEW = 3
 
 
 def best_assays(steps: pd.DataFrame) -> str:
+    """The first steps of a selection, as a clause."""
     first = steps.head(FEW)
     return (
         f"{counted(len(first), 'assay')} (most often {listed(first['track'].tolist())}) give an accuracy of "
@@ -51,43 +53,52 @@ def _curve(view: View, cell: str, steps: pd.DataFrame, whole: float) -> Chart:
 
 
 def selection(view: View) -> Iterator[Block]:
-    study = view.study
+    """The best few assays of each cell line."""
     found: dict[str, tuple[pd.DataFrame, float]] = {}
     for cell in view.mapped_cells:
         selected, fit = view.get(Selection(cell)), view.get(Fit(cell))
         if selected and fit:
-            found[cell] = selected["steps"], fit["summary"]["accuracy"]
+            found[cell] = selected.steps, fit.summary["accuracy"]
     for cell, (steps, whole) in found.items():
-        words = f"In {cell_title(study, cell)}, {best_assays(steps)}, against {whole:.3f} with all tracks."
+        words = f"In {cell_title(view.study, cell)}, {best_assays(steps)}, against {whole:.3f} with all tracks."
         yield Text(words, "lead")
     if found:
-        chosen = [steps["track"].head(FEW).tolist() for steps, _ in found.values()]
-        common = [track for track in chosen[0] if all(track in each for each in chosen)]
-        shared = f"Among the best {FEW} in every cell line: {listed(common) or 'none'}. " * (len(found) > 1)
-        yield Text(
-            f"{shared}For your own cell type, the peaks that give the anchor sites (RAD21 by default) are needed in "
-            "any case, and the shipped model predicts loops from RAD21 and CTCF peaks alone.",
-            "finding",
+        words = (
+            "For your own cell type, the peaks that give the anchor sites (RAD21 by default) are needed in any case, "
+            "and the shipped model predicts loops from RAD21 and CTCF peaks alone."
         )
-    yield from (_curve(view, cell, *own) for cell, own in found.items())
+        first, *others = (steps["track"].head(FEW).tolist() for steps, _ in found.values())
+        if others:
+            common = [track for track in first if all(track in best for best in others)]
+            words = f"Among the best {FEW} in every cell line: {listed(common) or 'none'}. {words}"
+        yield Text(words, "finding")
+    for cell, (steps, whole) in found.items():
+        yield _curve(view, cell, steps, whole)
+
+
+def _gains(view: View, cell: str) -> Iterator[tuple[str, Difference, dict[str, float]]]:
+    """For each added group: its label, the paired gain, and the accuracies with and without it."""
+    subsets = {GROUP_LABELS[group]: subset for group, subset in additions(view.study, cell).items()}
+    if len(subsets) > 1:
+        subsets["All of these"] = ALL
+    reference = view.get(Fit(cell, ARCHITECTURAL)) if subsets else None
+    for label, subset in subsets.items():
+        result = view.get(Fit(cell, subset))
+        if result and reference:
+            accuracies = {"Accuracy": result.summary["accuracy"], "Without": reference.summary["accuracy"]}
+            yield label, difference(result, reference, "accuracy"), accuracies
 
 
 def added(view: View) -> Iterator[Block]:
+    """What each group adds to the architectural tracks."""
     study, core, rows, verdicts = view.study, view.label(ARCHITECTURAL.name), [], []
     change = f"Accuracy gained over {core}"
     for cell in view.mapped_cells:
-        subsets = {GROUP_LABELS[group]: subset for group, subset in additions(study, cell).items()}
-        if not subsets:
-            continue
-        reference = view.get(Fit(cell, ARCHITECTURAL))
-        for label, subset in (subsets | ({"All of these": ALL} if len(subsets) > 1 else {})).items():
-            if (result := view.get(Fit(cell, subset))) and reference:
-                gain = difference(result, reference, "accuracy")
-                bounds = {change: gain.value, LOW: gain.low, HIGH: gain.high}
-                accuracies = {"Accuracy": result["summary"]["accuracy"], "Without": reference["summary"]["accuracy"]}
-                rows.append({"Added": label, "Cell line": cell, **bounds, **accuracies, "Verdict": gain.verdict})
-                if label == GROUP_LABELS["tf"]:
-                    verdicts.append(f"In {cell}, transcription factors change the accuracy by {gain}.")
+        for label, gain, accuracies in _gains(view, cell):
+            bounds = {change: gain.value, LOW: gain.low, HIGH: gain.high}
+            rows.append({"Added": label, "Cell line": cell, **bounds, **accuracies, "Verdict": gain.verdict})
+            if label == GROUP_LABELS["tf"]:
+                verdicts.append(f"In {cell}, transcription factors change the accuracy by {gain}.")
     if rows or view.missing:
         yield Text(f"What do other assays add to {core}?", "heading")
     if verdicts:

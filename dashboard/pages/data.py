@@ -13,7 +13,7 @@ from ...core.errors import InputError
 from ...core.io.chrom_sizes import NAMED
 from ...core.io.files import write_text
 from ...core.io.text import read_text
-from ...core.study.drafting import ROLES, UNUSED, Entry, entries_of, study_text
+from ...core.study.drafting import ROLES, SIZES, UNUSED, Entry, entries_of, study_text
 from ...core.study.groups import GROUPS, guess_group
 from ...core.study.guessing import guess_assembly, guess_entries, list_files
 from ...core.study.sources import is_remote, locate
@@ -60,6 +60,7 @@ def _entries(session: Session) -> list[Entry]:
 
 
 def form(view: View) -> Iterator[Block]:
+    """The study's files, as a table to edit."""
     session = view.session
     view.text(STUDY)
     spec = session.study.spec if session.has_study() or session.path.exists() else None
@@ -124,6 +125,7 @@ def form(view: View) -> Iterator[Block]:
 
 
 def report(view: View) -> Iterator[Block]:
+    """What the last check found."""
     session = view.session
     view.text(JOBS)
     if session.read_only or not session.has_study():
@@ -135,9 +137,16 @@ def report(view: View) -> Iterator[Block]:
     if not errors:
         yield Controls([Button("Build and explore", action=["build-everything"], primary=bool(session.findings))])
     rows = [
-        (f.role, f.source, f.report.layout, f.report.kept, f.report.losses, " ".join(f.report.notes))
-        for f in session.findings
-        if f.report
+        (
+            found.role,
+            found.source,
+            found.report.layout,
+            found.report.kept,
+            found.report.losses,
+            " ".join(found.report.notes),
+        )
+        for found in session.findings
+        if found.report
     ]
     if rows:
         yield Table(
@@ -159,10 +168,10 @@ def save_study(session: Session, rows: Sequence[dict[str, Any]], assembly: str |
         if is_remote(entry.file) or not session.inside(locate(entry.file, session.path.parent)).is_file():
             raise InputError(f"{entry.file} is not a file in the served folder.")
     if assembly not in NAMED:
-        if not any(entry.role == "chromosome sizes" for entry in entries):
+        if not any(entry.role == SIZES for entry in entries):
             raise InputError("Choose the assembly, or use one file as the chromosome sizes.")
     else:
-        entries = [entry for entry in entries if entry.role != "chromosome sizes"]
+        entries = [entry for entry in entries if entry.role != SIZES]
     existing = read_text(session.path) if session.path.exists() else ""
     write_text(session.path, study_text(entries, assembly or "", (name or "").strip(), existing))
     lanes.background.cancel_all()
@@ -175,6 +184,8 @@ def save_study(session: Session, rows: Sequence[dict[str, Any]], assembly: str |
 
 
 def register(app: Dash, session: Session) -> None:
+    """Adds the callbacks of the form."""
+
     @app.callback(
         Output("study-files", "rowData"),
         Input("uploaded", "data"),

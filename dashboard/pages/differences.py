@@ -8,14 +8,16 @@ import numpy as np
 import pandas as pd
 from dash import html
 
-from ...core.analyses.differences.reasons import REASONS, TELLING_RATIO, anchor_signals
+from ...core.analyses.differences.reasons import TELLING_RATIO, UNEXPLAINED, anchor_signals
 from ...core.analyses.differences.tasks import Differences, loops_at
 from ...core.errors import InputError
 from ...core.features.site_signal import SiteSignal
 from ...core.features.subsets import ALL, ARCHITECTURAL
 from ...core.genome.locus import Locus, parse_locus
 from ...core.genome.promoters import with_anchor_genes
+from ...core.pairs.coverage import name_some
 from ...core.pairs.sites import others_with_sites, require_peak_sites
+from ...core.study.inputs.annotations import GENES
 from ..blocks import Block, Button, Chart, Controls, Field, Table, Text
 from ..figures.charts import Marks, bars, matrix
 from ..figures.locus import ARC_HEIGHT
@@ -23,15 +25,19 @@ from ..figures.theme import PALE, cell_colours
 from ..view import Page, View, link
 from ..wording import counted, length, listed
 from .lanes import Signals, annotated_figure, drawable
-from .shared import annotated, chosen_precision, pair_link, pair_table, precision_slider
+from .pair_tables import pair_link, pair_table
+from .precision import chosen_precision, precision_slider
+from .study_data import annotated
 
 _KINDS = {"observed": "Observed", "predicted": "Predicted"}
 _BOTH, _WHY = "In both", "What the other cell line has there"
 
 
 def _cells(view: View) -> tuple[str, str]:
-    require_peak_sites(view.study, cell := view.choice("cell", view.study.cells), "Comparing cell lines")
-    if not (others := others_with_sites(view.study, cell)):
+    cell = view.choice("cell", view.study.cells)
+    require_peak_sites(view.study, cell, "Comparing cell lines")
+    others = others_with_sites(view.study, cell)
+    if not others:
         raise InputError("This page needs a second cell line with a peak file of sites. Add one on the Data page.")
     return cell, view.choice("other", others)
 
@@ -46,16 +52,18 @@ class _Shown:
     task: Differences
     locus: Locus | None
     loops: pd.DataFrame
+    uncompared: list[str]
 
     @classmethod
     def of(cls, view: View, asking: bool = False) -> "_Shown | None":
         task = Differences.between(view.study, *_cells(view), view.choice("loops", _kinds(view)) == "predicted")
-        if not (result := view.get(task) if asking else view.peek(task)):
+        result = view.get(task) if asking else view.peek(task)
+        if not result:
             return None
         typed = view.text("locus")
-        locus = parse_locus(typed, view.study.assembly, annotated(view, "genes")) if typed else None
-        pairs = locus.touched_by(result["pairs"]) if locus else result["pairs"]
-        return cls(task, locus, loops_at(pairs, chosen_precision(view)))
+        locus = parse_locus(typed, view.study.assembly, annotated(view, GENES)) if typed else None
+        pairs = locus.touched_by(result.pairs) if locus else result.pairs
+        return cls(task, locus, loops_at(pairs, chosen_precision(view)), result.uncompared or [])
 
     @property
     def kind(self) -> str:
@@ -65,14 +73,13 @@ class _Shown:
     def differing(self) -> pd.DataFrame:
         return self.loops[~self.loops["shared"]]
 
-    def other(self, cell: str) -> str:
-        return self.task.cells[cell == self.task.cells[0]]
-
     def selected(self, view: View) -> pd.Series | None:
         """The loop that was clicked, or else the one with an anchor nearest to the middle, where a typed gene lies."""
-        if not self.locus or (rows := self.differing).empty:
+        rows = self.differing
+        if not self.locus or rows.empty:
             return None
-        if (clicked := np.array([_name(*ends) == view.text("loop") for ends in _ends(rows)])).any():
+        clicked = np.array([_name(*ends) == view.text("loop") for ends in _ends(rows)])
+        if clicked.any():
             return rows.iloc[clicked.argmax()]
         middle = (self.locus.start + self.locus.end) // 2
         return rows.iloc[(rows[["left", "right"]] - middle).abs().min(axis=1).argmin()]
@@ -87,6 +94,7 @@ def _name(chrom: str, left: int, right: int) -> str:
 
 
 def controls(view: View) -> Iterator[Block]:
+    """The place, the two cell lines, and the kind of loops."""
     items: list[Any] = [
         Field("Around a gene or locus", "locus", view.text("locus"), "such as MYC"),
         html.Datalist(id="locus-suggestions"),
@@ -98,8 +106,11 @@ def controls(view: View) -> Iterator[Block]:
         yield Controls(items)
         raise
     items += [view.pick("Against", "other", others_with_sites(view.study, _cells(view)[0])), kinds]
-    items += [precision_slider(view)] if kinds.value == "predicted" else []
-    yield Controls(items + [Button("Everywhere", link(locus=None, loop=None))] * bool(view.text("locus")))
+    if kinds.value == "predicted":
+        items.append(precision_slider(view))
+    if view.text("locus"):
+        items.append(Button("Everywhere", link(locus=None, loop=None)))
+    yield Controls(items)
 
 
 def _caveat(view: View, shown: _Shown) -> str:
@@ -137,13 +148,14 @@ def _locus(view: View, shown: _Shown, locus: Locus) -> Iterator[Block]:
         figure.heading(cell)
         base = figure.lane(f"{_KINDS[shown.kind]} loops", ARC_HEIGHT) + ARC_HEIGHT
         for shared, name, colour in ((True, _BOTH, PALE), (False, f"Only in {cell}", colours[cell])):
-            own = shown.loops[(shown.loops["cell"] == cell) & (shown.loops["shared"] == shared)]
-            rows, name = drawable(own, name)
+            loops = shown.loops[(shown.loops["cell"] == cell) & (shown.loops["shared"] == shared)]
+            rows, name = drawable(loops, name)
             links = ["" if shared else link(loop=_name(*ends)) for ends in _ends(rows)]
             hover = [length(right - left) for _, left, right in _ends(rows)]
             figure.arcs(rows.assign(link=links, hover=hover), base, True, name, colour, 1.2 if shared else 1.8)
         signals.draw(figure, cell)
-    if (loop := shown.selected(view)) is not None:
+    loop = shown.selected(view)
+    if loop is not None:
         for anchor in loop[["left", "right"]]:
             figure.highlight(anchor, anchor + 1)
 
@@ -158,10 +170,12 @@ def _locus(view: View, shown: _Shown, locus: Locus) -> Iterator[Block]:
 
 
 def summary(view: View) -> Iterator[Block]:
-    if not (shown := _Shown.of(view, asking=True)):
+    """How many loops differ, and why; or the loops of a locus."""
+    shown = _Shown.of(view, asking=True)
+    if not shown:
         return
     (cell, other), differing = _cells(view), shown.differing
-    only, explained = differing["cell"].value_counts(), (differing["reason"] != REASONS[-1]).sum()
+    only, explained = differing["cell"].value_counts(), (differing["reason"] != UNEXPLAINED).sum()
     both = (shown.loops["shared"] & (shown.loops["cell"] == cell)).sum()
     words = (
         f"{f'In {shown.locus}' if shown.locus else 'Over the genome'}, {cell} has "
@@ -171,6 +185,8 @@ def summary(view: View) -> Iterator[Block]:
     if len(differing):
         words += f" For {explained:,} of these {len(differing):,}, the other line lacks a site or has worse ones."
     yield Text(words, "lead")
+    if shown.uncompared:
+        yield Text(f"Left out, as only one of the two has loops called there: {name_some(shown.uncompared)}.")
     if shown.locus:
         yield from _locus(view, shown, shown.locus)
     elif len(shown.loops):
@@ -178,11 +194,14 @@ def summary(view: View) -> Iterator[Block]:
 
 
 def table(view: View) -> Iterator[Block]:
-    if not (shown := _Shown.of(view)) or (rows := shown.differing).empty:
+    """The loops that only one line has."""
+    shown = _Shown.of(view)
+    if not shown or shown.differing.empty:
         return
+    rows = shown.differing
     scores = {"Score": rows["score"], "Other's score": rows["other_score"]} if shown.task.predicted else {}
     columns = {"Only in": rows["cell"].astype(str), _WHY: rows["reason"].astype(str), **scores}
-    data = pair_table(with_anchor_genes(rows, annotated(view, "genes"), view.study.assembly), **columns)
+    data = pair_table(with_anchor_genes(rows, annotated(view, GENES), view.study.assembly), **columns)
 
     def address(row: Mapping[str, Any]) -> str:
         if shown.locus:
@@ -195,9 +214,12 @@ def table(view: View) -> Iterator[Block]:
 
 
 def anchors(view: View) -> Iterator[Block]:
-    if not (shown := _Shown.of(view)) or (loop := shown.selected(view)) is None:
+    """One such loop's anchors in both lines."""
+    shown = _Shown.of(view)
+    loop = shown.selected(view) if shown else None
+    if not shown or loop is None:
         return
-    cell, other = loop["cell"], shown.other(loop["cell"])
+    cell, other = loop["cell"], shown.task.other(loop["cell"])
     place = f"{loop['chrom']}:{loop['left'] + 1:,}-{loop['right'] + 1:,}"
     in_browser = pair_link(pair_table(loop.to_frame().T).iloc[0], cell=cell, stack=other)
     yield Text(
@@ -206,10 +228,11 @@ def anchors(view: View) -> Iterator[Block]:
         ("See both in the browser.", in_browser),
     )
     tracks = ALL.tracks_in(view.study, cell, other)
-    if not tracks or not all([view.get(SiteSignal(each, track)) for each in (cell, other) for track in tracks]):  # noqa: C419
+    scales = [view.get(SiteSignal(line, track)) for line in (cell, other) for track in tracks]
+    if not tracks or not all(scales):
         return
     signal = anchor_signals(view.study, loop, other, tracks, view.need)
-    signal.columns = [f"{side.capitalize()}: {each}" for side, each in signal.columns]
+    signal.columns = [f"{side.capitalize()}: {line}" for side, line in signal.columns]
     caption = (
         "Signal within 100 bp of each anchor, as a percentile of that cell line's sites with any signal; 0 is none. "
         "These are differences that go with the loop, not proven causes."

@@ -1,37 +1,46 @@
 """What the marks and loops say about gene expression."""
 
 from collections.abc import Iterator, Mapping
+from itertools import permutations, product
 from typing import Any
 
 import pandas as pd
 
 from ...core.analyses.expression.bins import GENE_BINS, bin_label
-from ...core.analyses.expression.fits import MARK_SUBSETS, MODELS, ExpressionFit
+from ...core.analyses.expression.fits import (
+    LOOPS,
+    LOOPS_CONTROL,
+    MARK_SUBSETS,
+    MODELS,
+    TRANSFERRED_MODELS,
+    ExpressionFit,
+)
 from ...core.analyses.expression.inputs import Partners
 from ...core.analyses.expression.scores import by_class
 from ...core.errors import InputError
 from ...core.genome.locus import GENE_VIEW, around
 from ...core.learning.evaluation import difference
-from ...core.study.inputs.expression import ReadExpression
+from ...core.study.inputs.expression import ReadExpression, has_expression
 from ..blocks import Block, Chart, Controls, Table, Text
 from ..figures.charts import Marks, bars, dots, scatter
 from ..figures.genes import correlation_map
 from ..figures.theme import GROUP_COLOURS, cell_colours
-from ..view import Page, View, link
+from ..view import Page, View, link, stored
 from ..wording import group_label
-from .shared import INTERVALS, measure
+from .measures import INTERVALS, measure
 
 R = "Pearson r"
 _NAMES = {"pearson": R, "rmse": "RMSE", "on_off_auroc": "On/off AUROC", "genes": "Genes", "class": "Class"}
+_METRICS = ("pearson", "rmse", "on_off_auroc")
 _MEASURED, _PREDICTED = "Measured, log2(value + 0.1)", "Predicted, log2(value + 0.1)"
 _DRAWN = 1500
 
 
 def _cells(view: View) -> list[str]:
-    if not (view.study.spec.expression and view.study.spec.genes):
+    if not has_expression(view.study.spec):
         raise InputError("This page needs a gene file and an expression table. Add them on the Data page.")
-    table = view.peek(ReadExpression())
-    return [cell for cell in view.study.cells if not table or f"value:{cell}" in table["genes"]]
+    table = view.study.stored(ReadExpression.of(view.study.spec))
+    return [cell for cell in view.study.cells if not table or table.has(cell)]
 
 
 def _cell(view: View) -> str:
@@ -47,13 +56,15 @@ def _gene_link(row: Mapping[str, Any]) -> str:
 
 
 def controls(view: View) -> Iterator[Block]:
+    """The cell line and the model."""
     yield Controls([view.pick("Cell line", "cell", _cells(view)), view.pick("Model", "model", MODELS)])
 
 
 def accuracy(view: View) -> Iterator[Block]:
+    """Predicted against measured expression."""
     fit = _fit(view)
     result = view.need(fit)
-    summary, genes = result["summary"], result["genes"]
+    summary, genes = result.summary, result.genes
     yield Text(
         f"In {fit.cell}, chromatin predicts the expression of {summary['genes']:,} genes on held-out chromosomes with "
         f"r = {summary['pearson']:.3f} and RMSE {summary['rmse']:.2f}.",
@@ -65,15 +76,15 @@ def accuracy(view: View) -> Iterator[Block]:
     figure = scatter(
         drawn, _PREDICTED, _MEASURED, "Gene", Marks(None, {"": cell_colours(view.study.cells)[fit.cell]}, _gene_link)
     )
-    caption = f"{len(drawn):,} genes drawn at random; the statistics and the download have all. " * (
-        len(drawn) < len(table)
-    )
+    caption = "Click a gene to open it."
+    if len(drawn) < len(table):
+        caption = f"{len(drawn):,} genes drawn at random; the statistics and the download have all. {caption}"
     yield Chart(
         "predicted",
         f"{MODELS[fit.model]}, {fit.cell}: r = {summary['pearson']:.3f}, RMSE {summary['rmse']:.2f}",
         figure,
         table,
-        f"{caption}Click a gene to open it.",
+        caption,
     )
     yield Table(
         "classes", "By class of gene", by_class(genes).rename(columns=_NAMES).dropna(axis=1, how="all"), wide=False
@@ -82,21 +93,21 @@ def accuracy(view: View) -> Iterator[Block]:
 
 
 def models(view: View) -> Iterator[Block]:
+    """The models side by side, and what loops add."""
     cell = _cell(view)
     yield Text("Do loops add anything?", "heading")
-    results = {model: result for model in MODELS if (result := view.get(ExpressionFit(cell, model)))}
-    if {"loops", "loops-control"} <= results.keys():
-        partners = view.need(Partners(cell))
+    results = stored({model: ExpressionFit(cell, model) for model in MODELS}, view.get)
+    if LOOPS in results and LOOPS_CONTROL in results:
+        partners = view.basis(results[LOOPS], Partners(cell))
         yield Text(
-            f"Signal at the sites that {partners['report']['layout']} loops bring to "
-            f"{partners['partners']['gene'].nunique():,} promoters changes r by "
-            f"{difference(results['loops'], results['loops-control'], 'pearson'):.4f}, against as many unlooped "
-            "sites at matched distances.",
+            f"Signal at the sites that {partners.report.layout} loops bring to "
+            f"{partners.partners['gene'].nunique():,} promoters, against as many unlooped sites at matched distances, "
+            f"changes r by {difference(results[LOOPS], results[LOOPS_CONTROL], 'pearson'):.4f}.",
             "finding",
         )
     if results:
         table = pd.DataFrame(
-            {"Model": MODELS[model], **{_NAMES[k]: result["summary"][k] for k in list(_NAMES)[:3]}}
+            {"Model": MODELS[model], **{_NAMES[name]: result.summary[name] for name in (*_METRICS, "genes")}}
             for model, result in results.items()
         )
         names = {label: name for name, label in MODELS.items()}
@@ -104,22 +115,24 @@ def models(view: View) -> Iterator[Block]:
             "models",
             f"The models, {cell}",
             table,
-            "Five folds of chromosomes. RNA tracks are never predictors.",
+            "On held-out chromosomes; with loops, only where those were called. RNA tracks are never predictors.",
             link=lambda row: link(model=names[row["Model"]]) + "#predicted",
         )
 
 
 def marks(view: View) -> Iterator[Block]:
+    """What the two-step model relies on."""
     cell = _cell(view)
-    if not (result := view.peek(ExpressionFit(cell))):
+    result = view.peek(ExpressionFit(cell))
+    if not result or result.tracks is None:
         return
     yield Text("Which marks, and where?", "heading")
-    tracks = result["tracks"]
+    tracks = result.tracks
     for step, title, caption in (
         (
             "on_off",
             "Step 1, on or off",
-            f"The forest's importance. Its AUROC is {result['summary']['on_off_auroc']:.3f}.",
+            f"The forest's importance. Its AUROC is {result.summary['on_off_auroc']:.3f}.",
         ),
         (
             "level",
@@ -144,7 +157,7 @@ def marks(view: View) -> Iterator[Block]:
             caption,
         )
     table = pd.DataFrame(
-        result["correlations"], pd.Index(tracks["track"], name="Track"), list(map(bin_label, range(GENE_BINS)))
+        result.correlations, pd.Index(tracks["track"], name="Track"), list(map(bin_label, range(GENE_BINS)))
     )
     figure = correlation_map(table, tracks["best_bin"].tolist())
     yield Chart(
@@ -157,43 +170,43 @@ def marks(view: View) -> Iterator[Block]:
     )
 
 
+def _by_group(view: View) -> Iterator[Block]:
+    rows = []
+    for subset, cell in product(MARK_SUBSETS, _cells(view)):
+        fit = ExpressionFit(cell, subset=subset)
+        tracks = fit.tracks(view.study)
+        result = view.get(fit) if tracks else None
+        if result:
+            about = {"Marks": subset, "Cell line": cell, "Tracks": ", ".join(tracks)}
+            rows.append(about | measure(result.summary, "pearson", R))
+    if rows:
+        table, marks = pd.DataFrame(rows), Marks("Cell line", cell_colours(view.study.cells))
+        caption = f"The two-step model; groups as in Dong et al. 2012. {INTERVALS}"
+        yield Chart("groups", "Groups of marks", dots(table, "Marks", R, marks), table, caption)
+
+
+def _transfers(view: View) -> Iterator[Block]:
+    rows, cells = [], _cells(view)
+    for (cell, source), model in product(permutations(cells, 2), TRANSFERRED_MODELS):
+        fit = ExpressionFit(cell, model, trained_on=source)
+        results = stored({cell: fit.home, source: fit}, view.get) if fit.tracks(view.study) else {}
+        if source in results:
+            tested = f"{cell}, {model}" if len(cells) == 2 else f"{cell} (tracks of {source}), {model}"
+            for trained_on, result in results.items():
+                rows.append({"Tested in": tested, "Trained on": trained_on, **measure(result.summary, "pearson", R)})
+    if rows:
+        table, marks = pd.DataFrame(rows), Marks("Trained on", cell_colours(view.study.cells), titled=True)
+        caption = (
+            "Both models of a row use the tracks that the two cell lines share, on one scale. The tested chromosomes "
+            f"are held out in both. {INTERVALS}"
+        )
+        yield Chart("transfer", "Transfer between cell lines", dots(table, "Tested in", R, marks), table, caption)
+
+
 def groups(view: View) -> Iterator[Block]:
-    cells = _cells(view)
-    colours = cell_colours(view.study.cells)
-    rows = [
-        {"Marks": subset, "Cell line": cell, "Tracks": ", ".join(tracks), **measure(result, "pearson", R)}
-        for subset in MARK_SUBSETS
-        for cell in cells
-        if (tracks := (fit := ExpressionFit(cell, subset=subset)).tracks(view.study)) and (result := view.get(fit))
-    ]
-    if rows:
-        table = pd.DataFrame(rows)
-        yield Chart(
-            "groups",
-            "Groups of marks",
-            dots(table, "Marks", R, Marks("Cell line", colours)),
-            table,
-            f"The two-step model; groups as in Dong et al. 2012. {INTERVALS}",
-        )
-    rows = [
-        {"Tested in": f"{cell}, {model}", "Trained on": source, **measure(result, "pearson", R)}
-        for cell in cells
-        for model in list(MODELS)[:2]
-        for source in cells
-        if len(cells) > 1
-        and (fit := ExpressionFit(cell, model, trained_on=None if source == cell else source)).tracks(view.study)
-        and (result := view.get(fit))
-    ]
-    if rows:
-        table = pd.DataFrame(rows)
-        figure = dots(table, "Tested in", R, Marks("Trained on", colours, titled=True))
-        yield Chart(
-            "transfer",
-            "Transfer between cell lines",
-            figure,
-            table,
-            f"The tested chromosomes are held out in both. {INTERVALS}",
-        )
+    """Groups of marks, and transfer between cell lines."""
+    yield from _by_group(view)
+    yield from _transfers(view)
 
 
 PAGE = Page(

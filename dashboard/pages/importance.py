@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,35 +9,40 @@ import pandas as pd
 from ...core.analyses.balanced.fits import Fit
 from ...core.analyses.balanced.importance import Importance, importance_task
 from ...core.analyses.balanced.permutation import Permutation
-from ...core.analyses.balanced.profiles import Profile, zone_sizes
+from ...core.analyses.balanced.profiles import AT_ANCHORS, Profile, zone_sizes
 from ...core.features.mean_signal import MeanSignal
-from ...core.genome.windows import REGIONS, region_of
+from ...core.genome.windows import BINS, REGIONS, region_of
 from ...core.learning.algorithms.registry import TREES
 from ..blocks import Block, Chart, Choice, Controls, Text
 from ..figures.charts import Marks, bars, matrix
 from ..figures.theme import BLUE, GREY, GROUP_COLOURS, MODEL_COLOURS, PALE, cell_colours
-from ..figures.window import CENTRES, POOLED, ZOOM_LABELS, ZOOMS, Curves, Shading, by_bin, heat_map, profiles
-from ..view import NotBuilt, Page, View, link
-from ..wording import MODEL_LABELS, cell_title, group_label, listed
-from .shared import track_colours
+from ..figures.window import POOLED, ZOOM_LABELS, ZOOMS, Curves, Shading, by_bin, heat_map, profiles
+from ..view import NotBuilt, Page, View, link, stored
+from ..wording import MODEL_LABELS, cell_title, counted, group_label, listed
+from .study_data import track_colours
 
-SHARE, NULL = "Share of importance", "Shuffled labels"
+SHARE, REAL, NULL, NOISE = "Share of importance", "Real labels", "Shuffled labels", "Noise level"
 _OVERLAYS = {"none": "Nothing", "algorithms": "Algorithms", "cells": "Cell lines"}
+_NAMED_TRACKS, _OPENING_PROFILES = 2, 4
+_WHAT_NOISE_IS = "twice the tallest bin of the same fit after shuffling which pairs are loops"
 
 
-def _profile(view: View, task: Importance | Fit, asking: bool = True) -> Profile | None:
+def _profile(view: View, cell: str, algorithm: str, shuffled: bool = False, asking: bool = False) -> Profile | None:
+    """One section of the page is `asking` for a missing result."""
+    task = importance_task(cell, view.subset, algorithm, view.protocol)
+    if shuffled:
+        task = Importance(cell, view.subset, algorithm, shuffled=True)
     result = view.get(task) if asking else view.peek(task)
-    return Profile.of(task.matrix(view.study), result) if result else None
+    return Profile.of(view.study, cell, view.subset, result) if result else None
 
 
-def _chosen(view: View, asking: bool = False) -> Profile:
-    if profile := _profile(view, importance_task(view.cell, view.subset, view.algorithm(TREES), view.protocol), asking):
-        return profile
-    raise NotBuilt
-
-
-def _null(view: View, asking: bool = False) -> Profile | None:
-    return _profile(view, Importance(view.cell, view.subset, view.algorithm(TREES), shuffled=True), asking)
+def _chosen(view: View, asking: bool = False) -> tuple[Profile, Profile | None]:
+    """The chosen fit, and the same on shuffled labels if that is built."""
+    cell, algorithm = view.cell, view.algorithm(TREES)
+    profile, null = (_profile(view, cell, algorithm, shuffled, asking) for shuffled in (False, True))
+    if profile is None:
+        raise NotBuilt
+    return profile, null
 
 
 def _title(view: View) -> str:
@@ -46,6 +50,7 @@ def _title(view: View) -> str:
 
 
 def controls(view: View) -> Iterator[Block]:
+    """The cell line, the subset, the algorithm and the zoom."""
     yield Controls(
         [
             view.pick_cell(),
@@ -57,147 +62,176 @@ def controls(view: View) -> Iterator[Block]:
 
 
 def overall(view: View) -> Iterator[Block]:
-    profile, zoom = _chosen(view, asking=True), view.choice("zoom", ZOOMS)
-    null, best = _null(view), profile.by_track().nlargest(2)
-    against = f", against {null.by_zone().iloc[0]:.0%} with shuffled labels" if null else ""
-    yield Text(
+    """The heat map of all tracks."""
+    (profile, null), zoom = _chosen(view, asking=True), view.choice("zoom", ZOOMS)
+    best = profile.by_track().nlargest(_NAMED_TRACKS)
+    words = (
         f"{listed(best.index.tolist())} {'carry' if len(best) > 1 else 'carries'} {best.sum():.0%} of the "
-        f"importance. Over all tracks, {profile.by_zone().iloc[0]:.0%} lies within a tenth of the loop's length (L) "
-        f"of an anchor{against}.",
-        "lead",
+        f"importance. Over all tracks, {profile.by_zone()[AT_ANCHORS]:.0%} lies within a tenth of the loop's length "
+        "(L) of an anchor"
     )
+    caption = ["From a fit on every bin of the subset."]
+    if zoom == "whole":
+        caption.append(f"Each cell adds {POOLED} bins.")
+    level, columns = None, {SHARE: profile.shares}
+    if null:
+        level = null.noise_level()
+        columns["Above noise"] = profile.shares > level
+        words += f", against {null.by_zone()[AT_ANCHORS]:.0%} with shuffled labels"
+        caption.append(
+            f"Colour marks the {counted(int(columns['Above noise'].sum()), 'bin')} above the noise level of "
+            f"{level:.2%}, which is {_WHAT_NOISE_IS}. A grey bin cannot be told from chance by itself, though "
+            "many together may matter: see the permutation test below."
+        )
+    else:
+        caption.append("The noise level is not built yet, so any of this may be chance.")
+    yield Text(f"{words}.", "lead")
     links = [link(tracks=[track]) + "#profiles" for track in profile.tracks]
     yield Chart(
         "importance",
         f"Importance by track and position: {_title(view)}",
-        heat_map(profile.tracks, profile.shares, Shading(SHARE), zoom, links),
-        lambda: by_bin(profile.tracks, **{SHARE: profile.shares}),
-        f"From a fit on all 1,500 bins{f'; each cell adds {POOLED} of them' * (zoom == 'whole')}. The colour scale is "
-        "stretched so that small shares show. Click a row for its profile.",
+        heat_map(profile.tracks, profile.shares, Shading(SHARE, faded_up_to=level), zoom, links),
+        lambda: by_bin(profile.tracks, **columns),
+        " ".join([*caption, "Click a row for its profile."]),
         wide=True,
     )
 
 
-def _curves(view: View, profile: Profile) -> list[Curves]:
-    study, algorithm, overlay = view.study, view.algorithm(TREES), view.choice("overlay", _OVERLAYS)
-    lines: list[tuple[str, str | dict[str, str], Profile | None]] = [(NULL, PALE, _null(view, asking=True))]
-    if overlay == "none":
-        lines.append(("Real labels (in colour)", track_colours(view, view.cell), profile))
-    for name in TREES if overlay == "algorithms" else ():
-        task = importance_task(view.cell, view.subset, name, view.protocol)
-        lines.append((MODEL_LABELS[name], MODEL_COLOURS[MODEL_LABELS[name]], _profile(view, task)))
-    for cell in study.mapped_cells if overlay == "cells" else ():
-        if view.subset.tracks_in(study, cell):
-            lines.append(
-                (
-                    cell,
-                    cell_colours(study.cells)[cell],
-                    _profile(view, importance_task(cell, view.subset, algorithm, view.protocol)),
-                )
-            )
-    return [Curves(name, colour, dict(zip(own.tracks, own.shares, strict=True))) for name, colour, own in lines if own]
+def _overlaid(view: View) -> Iterator[tuple[str, str, str, str]]:
+    """The name, colour, cell line and algorithm of each fit that the overlay asks for."""
+    study, overlay = view.study, view.choice("overlay", _OVERLAYS)
+    if overlay == "algorithms":
+        for algorithm in TREES:
+            yield MODEL_LABELS[algorithm], MODEL_COLOURS[MODEL_LABELS[algorithm]], view.cell, algorithm
+    elif overlay == "cells":
+        for cell in study.mapped_cells:
+            if view.subset.tracks_in(study, cell):
+                yield cell, cell_colours(study.cells)[cell], cell, view.algorithm(TREES)
+
+
+def _line(name: str, colour: str | dict[str, str], profile: Profile) -> Curves:
+    return Curves(name, colour, dict(zip(profile.tracks, profile.shares, strict=True)))
+
+
+def _level(name: str, colour: str, null: Profile) -> Curves:
+    return Curves(name, colour, dict.fromkeys(null.tracks, np.full(BINS, null.noise_level())), dash="dash")
+
+
+def _curves(view: View, profile: Profile, null: Profile | None) -> list[Curves]:
+    """Every fit that is drawn has its own noise level."""
+    curves = []
+    if view.choice("overlay", _OVERLAYS) == "none":
+        if null:
+            curves += [_line(NULL, PALE, null), _level(NOISE, GREY, null)]
+        curves.append(_line(f"{REAL} (in colour)", track_colours(view, view.cell), profile))
+    for name, colour, cell, algorithm in _overlaid(view):
+        other, other_null = (_profile(view, cell, algorithm, shuffled, asking=True) for shuffled in (False, True))
+        if other and other_null:
+            curves.append(_level(f"{name}, noise level", colour, other_null))
+        if other:
+            curves.append(_line(name, colour, other))
+    return curves
 
 
 def _tidy(tracks: list[str], curves: list[Curves]) -> pd.DataFrame:
-    absent = np.full(len(CENTRES), np.nan)
-    return by_bin(
-        tracks, **{each.name: np.array([each.by_track.get(track, absent) for track in tracks]) for each in curves}
-    )
+    absent = np.full(BINS, np.nan)
+    columns = {curve.name: np.array([curve.by_track.get(track, absent) for track in tracks]) for curve in curves}
+    return by_bin(tracks, **columns)
+
+
+def _mean_signal(view: View, tracks: list[str], zoom: str) -> Iterator[Block]:
+    results = stored({track: MeanSignal(view.cell, track) for track in tracks}, view.get)
+    if results:
+        undetected, loops = zip(*(result.means for result in results.values()), strict=True)
+        curves = [
+            Curves("Undetected pairs", PALE, dict(zip(results, undetected, strict=True))),
+            Curves("Loops (in colour)", track_colours(view, view.cell), dict(zip(results, loops, strict=True))),
+        ]
+        yield Chart(
+            "mean-signal",
+            f"Mean signal, {view.cell}",
+            profiles(list(results), curves, "Mean signal (track's units)", ".3~r", zoom),
+            lambda: _tidy(list(results), curves),
+            "Over the balanced sample, on the same axis.",
+        )
 
 
 def per_track(view: View) -> Iterator[Block]:
-    profile, zoom = _chosen(view), view.choice("zoom", ZOOMS)
-    tracks = view.many("tracks", profile.tracks, profile.by_track().nlargest(4).index.tolist())
-    ticks = Choice(
-        "Profiles of", "tracks", {track: track for track in profile.tracks}, tracks, track_colours(view, view.cell)
-    )
+    """Importance and mean signal along the window, for the ticked tracks."""
+    (profile, null), zoom = _chosen(view), view.choice("zoom", ZOOMS)
+    tracks = view.many("tracks", profile.tracks, profile.by_track().nlargest(_OPENING_PROFILES).index.tolist())
+    options = {track: track for track in profile.tracks}
+    ticks = Choice("Profiles of", "tracks", options, tracks, track_colours(view, view.cell))
     yield Controls([ticks, view.pick("Overlay", "overlay", _OVERLAYS)])
     if not tracks:
         yield Text("Tick a track to see its profile.")
         return
-    curves = _curves(view, profile)
-    caption = (
-        "Each track has its own scale. A peak counts only where it stands above the grey line: the same fit after "
-        "shuffling which pairs are loops."
-    )
+    curves = _curves(view, profile, null)
     yield Chart(
         "profiles",
         f"Importance profiles: {_title(view)}",
         profiles(tracks, curves, SHARE, ".2~%", zoom),
         lambda: _tidy(tracks, curves),
-        caption,
+        f"Each track has its own scale. A peak counts only where it passes the dashed noise level: {_WHAT_NOISE_IS}.",
     )
-    means = {track: result["means"] for track in tracks if (result := view.get(MeanSignal(view.cell, track)))}
-    if means:
-        classes: list[tuple[str, Any]] = [
-            ("Undetected pairs", PALE),
-            ("Loops (in colour)", track_colours(view, view.cell)),
-        ]
-        signal = [
-            Curves(name, colour, {track: both[row] for track, both in means.items()})
-            for row, (name, colour) in enumerate(classes)
-        ]
-        figure = profiles(list(means), signal, "Mean signal (track's units)", ".3~r", zoom)
-        yield Chart(
-            "mean-signal",
-            f"Mean signal, {view.cell}",
-            figure,
-            lambda: _tidy(list(means), signal),
-            "Over the balanced sample, on the same axis.",
-        )
+    yield from _mean_signal(view, tracks, zoom)
 
 
-def totals(view: View) -> Iterator[Block]:
-    profile, null, group = _chosen(view), _null(view), partial(group_label, view.study)
-    count = view.pick("Top bins", "top", ("10", "20", "30", "50"), "20")
-    yield Controls([count])
-    top = profile.top(int(str(count.value))).rename(columns={"track": "Track", "bin": "Bin", "share": SHARE})
-    top = top.assign(Group=top["Track"].map(group), Region=region_of(top["Bin"].to_numpy()))
+def _top_bins(view: View, profile: Profile, null: Profile | None, count: int) -> Iterator[Block]:
+    top = profile.top(count).rename(columns={"track": "Track", "bin": "Bin", "share": SHARE})
+    if top.empty:
+        return
+    top["Group"] = top["Track"].map(partial(group_label, view.study))
+    top["Region"] = region_of(top["Bin"].to_numpy())
     top["Label"] = [
         f"{track}, bin {at} ({region.lower()})" for track, at, region in top[["Track", "Bin", "Region"]].to_numpy()
     ]
+    drawn, within_noise = top, "Under the noise level"
+    if null:
+        top["Above noise"] = top[SHARE] > null.noise_level()
+        drawn = top.assign(Group=top["Group"].where(top["Above noise"], within_noise))
     zooms = {"Left anchor": "left", "Right anchor": "right"}
     marks = Marks(
         "Group",
-        GROUP_COLOURS,
-        lambda row: link(tracks=[row["Track"]], zoom=zooms.get(row.get("Region", ""))) + "#profiles",
+        GROUP_COLOURS | {within_noise: PALE},
+        lambda row: link(tracks=[row["Track"]], zoom=zooms.get(row["Region"])) + "#profiles",
     )
-    if len(top):
-        yield Chart(
-            "top-bins",
-            f"Top bins: {_title(view)}",
-            bars(top, "Label", SHARE, marks),
-            top,
-            "The anchors lie between bins 499 and 500, and 999 and 1000.",
-        )
-    tracks = profile.by_track().sort_values(ascending=False).rename_axis("Track").reset_index(name=SHARE)
-    tracks["Group"] = tracks["Track"].map(group)
-    yield Chart(
-        "by-track",
-        f"Total by track: {_title(view)}",
-        bars(tracks, "Track", SHARE, marks),
-        tracks,
-        "Dense tracks gather some importance by chance: compare the permutation test below.",
-    )
-    both = {"Real labels": profile} | ({NULL: null} if null else {})
-    labels = Marks("Fit", {"Real labels": BLUE, NULL: PALE, "Share of the bins": GREY})
-    groups = pd.DataFrame({name: own.by_track().groupby(group, sort=False).sum() for name, own in both.items()})
-    zones = pd.DataFrame(
-        {name: own.by_zone() for name, own in both.items()} | {"Share of the bins": zone_sizes(view.subset)}
-    )
-    for name, title, label, wide in (
-        ("by-group", "Total by group", "Group", groups),
-        ("by-zone", "Total by place", "Place", zones),
-    ):
-        table = wide.rename_axis(label).reset_index().melt(label, var_name="Fit", value_name=SHARE)
-        yield Chart(name, f"{title}: {_title(view)}", bars(table, label, SHARE, labels), table)
+    caption = "The anchors lie between bins 499 and 500, and 999 and 1000."
+    yield Chart("top-bins", f"Top bins: {_title(view)}", bars(drawn, "Label", SHARE, marks), top, caption)
+
+
+def _totals(view: View, name: str, what: str, by_fit: dict[str, pd.Series], caption: str = "") -> Chart:
+    table = pd.DataFrame(by_fit, index=by_fit[REAL].index).rename_axis(what).reset_index()
+    table = table.melt(what, var_name="Fit", value_name=SHARE)
+    to_profile = (lambda row: link(tracks=[row[what]]) + "#profiles") if what == "Track" else None
+    marks = Marks("Fit", {REAL: BLUE, NULL: PALE, "Share of the bins": GREY}, to_profile)
+    return Chart(name, f"Total by {what.lower()}: {_title(view)}", bars(table, what, SHARE, marks), table, caption)
+
+
+def totals(view: View) -> Iterator[Block]:
+    """The top bins, and the totals by track, group and place beside those of shuffled labels."""
+    profile, null = _chosen(view)
+    count = view.pick("Top bins", "top", ("10", "20", "30", "50"), "20")
+    yield Controls([count])
+    yield from _top_bins(view, profile, null, int(str(count.value)))
+    fits = {REAL: profile, NULL: null} if null else {REAL: profile}
+    by_track = {name: fit.by_track() for name, fit in fits.items()}
+    ranked = {name: shares.sort_values(ascending=False) for name, shares in by_track.items()}
+    caption = "Dense tracks gather importance by chance, as the shuffled fit shows. Compare the permutation test below."
+    yield _totals(view, "by-track", "Track", ranked, caption)
+    group = partial(group_label, view.study)
+    by_group = {name: shares.groupby(group, sort=False).sum() for name, shares in by_track.items()}
+    yield _totals(view, "by-group", "Group", by_group)
+    by_zone = {name: fit.by_zone() for name, fit in fits.items()} | {"Share of the bins": zone_sizes(view.subset)}
+    yield _totals(view, "by-zone", "Place", by_zone)
 
 
 def permutation(view: View) -> Iterator[Block]:
+    """The AUROC that is lost when a block is shuffled, for any algorithm."""
     algorithm = view.algorithm(name="permuted")
     yield Text("What happens when a track is scrambled?", "heading")
     yield Controls([view.pick_algorithm(name="permuted")])
-    blocks = view.need(Permutation(Fit(view.cell, view.subset, algorithm)))["blocks"]
+    blocks = view.need(Permutation(Fit(view.cell, view.subset, algorithm))).blocks
     lost = blocks.pivot(index="track", columns="region", values="drop").rename_axis(index=None, columns=None)
     lost = lost.loc[lost.sum(axis=1).sort_values(ascending=False).index, [name for name in REGIONS if name in lost]]
     yield Chart(
@@ -208,10 +242,9 @@ def permutation(view: View) -> Iterator[Block]:
         "One track over one region is shuffled among held-out pairs. Tracks that stand in for each other both lose "
         "little.",
     )
-    if algorithm in TREES and (
-        own := _profile(view, importance_task(view.cell, view.subset, algorithm, view.protocol), False)
-    ):
-        shares = own.by_region().loc[lost.index, lost.columns]
+    profile = _profile(view, view.cell, algorithm) if algorithm in TREES else None
+    if profile:
+        shares = profile.by_region().loc[lost.index, lost.columns]
         yield Chart(
             "own-blocks",
             f"The trees' own importance in the same blocks, {view.cell}",

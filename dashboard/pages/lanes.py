@@ -8,12 +8,13 @@ import pandas as pd
 from ...core.errors import InputError
 from ...core.genome.arrays import Array
 from ...core.genome.locus import Locus
-from ...core.study.annotations import Kind
+from ...core.study.inputs.annotations import GENES, MOTIFS
+from ...core.study.inputs.one_file import OneFile
 from ..blocks import Text
 from ..figures.locus import LocusFigure
 from ..view import View
 from ..wording import counted
-from .shared import annotated, track_colours
+from .study_data import annotated, track_colours
 
 _MAX_ARCS = 600  # of each kind
 _PIXELS = 1000
@@ -26,18 +27,20 @@ def drawable(pairs: pd.DataFrame, name: str) -> tuple[pd.DataFrame, str]:
     return pairs.iloc[np.arange(_MAX_ARCS) * len(pairs) // _MAX_ARCS], f"{name}, {_MAX_ARCS} of {len(pairs):,}"
 
 
-def _within(view: View, kind: Kind, locus: Locus) -> pd.DataFrame | None:
-    if (whole := annotated(view, kind)) is None:
+def _within(view: View, kind: OneFile, locus: Locus) -> pd.DataFrame | None:
+    rows = annotated(view, kind)
+    if rows is None:
         return None
-    rows = view.study.remember((kind, locus.chrom), lambda: whole[whole["chrom"] == locus.chrom])
-    return rows[(rows["end"].to_numpy() > locus.start) & (rows["start"].to_numpy() < locus.end)]
+    return rows[(rows["chrom"] == locus.chrom) & (rows["end"] > locus.start) & (rows["start"] < locus.end)]
 
 
 def annotated_figure(view: View, locus: Locus) -> LocusFigure:
+    """A locus figure that has its genes and motifs."""
     figure = LocusFigure(locus, view.study.assembly, view.study.settings.max_span)
-    if (genes := _within(view, "genes", locus)) is not None:
+    genes, motifs = _within(view, GENES, locus), _within(view, MOTIFS, locus)
+    if genes is not None:
         figure.genes(genes, view.text("gene") or view.text("locus"))
-    if (motifs := _within(view, "motifs", locus)) is not None:
+    if motifs is not None:
         figure.motifs(motifs)
     return figure
 
@@ -56,22 +59,26 @@ class Signals:
                     self._read(cell, track)
 
     def _read(self, cell: str, track: str) -> None:
-        source = self._view.study.track(cell, track)
+        view = self._view
+        digests = [view.get(file) for file in view.study.track(cell, track).files]  # notes each one that is missing
         try:
-            if all([self._view.get(file) for file in source.files]):  # noqa: C419 (each missing file is noted)
-                self._outlines[cell, track] = source.open(self._view.study).outline(self._chrom, self._edges)
+            if all(digests):
+                signal = view.study.signal(cell, track, view.need)
+                self._outlines[cell, track] = signal.outline(self._chrom, self._edges)
         except InputError as error:
             self.problems.append(str(error))
 
     def draw(self, figure: LocusFigure, cell: str, scale: str = "auto", top: float | None = None) -> None:
+        """Adds a cell line's lanes. `top` fixes the top of every scale."""
         colours = track_colours(self._view, cell)
-        for (own, track), heights in self._outlines.items():
-            if own == cell:
-                alike = [each for (_, name), each in self._outlines.items() if name == track or scale == "shared"]
+        for (drawn_cell, track), heights in self._outlines.items():
+            if drawn_cell == cell:
+                alike = [other for (_, name), other in self._outlines.items() if name == track or scale == "shared"]
                 limits = float(np.min(alike, initial=0)), top or float(np.max(alike, initial=0))
                 figure.signal(track, colours[track], self._edges, heights, limits, scale == "log")
 
     def tables(self) -> list[pd.DataFrame]:
+        """The drawn heights, a table for each lane."""
         edges = self._edges.astype(int)
         bounds = {"Chromosome": self._chrom, "Start": edges[:-1] + 1, "End": edges[1:]}
         return [
@@ -80,6 +87,7 @@ class Signals:
         ]
 
     def warnings(self) -> Iterator[Text]:
+        """What could not be drawn, and why."""
         if self.problems:
             first, *more = self.problems
             yield Text(f"{first} {counted(len(more), 'more track')} cannot be drawn." if more else first, "warning")

@@ -1,23 +1,24 @@
 """The six algorithms side by side."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import pandas as pd
 
 from ...core.analyses.balanced.baselines import Baseline, baselines_of
 from ...core.analyses.balanced.fits import Fit
 from ...core.analyses.balanced.tables import by_length
-from ...core.engine.parts import Result
 from ...core.features.subsets import Subset
 from ...core.learning.algorithms.registry import ALGORITHMS, TREES
+from ...core.learning.evaluation import Classification
 from ...core.learning.metrics import confusion, curves
 from ...core.pairs.sample import NEGATIVES, Sample
 from ..blocks import Block, Chart, Controls, Table, Text
 from ..figures.charts import HIGH, LOW, Marks, dots, lines, matrix
 from ..figures.theme import MODEL_COLOURS
-from ..view import Page, View, link
-from ..wording import METRIC_LABELS, MODEL_LABELS, TESTED_ON, cell_title, length
-from .shared import INTERVALS, NAME, measure, subset_columns
+from ..view import Page, View, link, stored
+from ..wording import METRIC_LABELS, MODEL_LABELS, TESTED_ON, cell_title, counted, length
+from .measures import INTERVALS, NAME, measure, subset_columns
 
 _LAYOUTS = {"own": "As the protocol has them", "targetfinder": "Anchors and window (TargetFinder)"}
 
@@ -29,15 +30,16 @@ def _fit(view: View, cell: str, subset: Subset, algorithm: str) -> Fit:
     )
 
 
-def _results(view: View, cell: str, asking: bool = False) -> dict[str, Result]:
+def _results(view: View, cell: str, asking: bool = False) -> dict[str, Classification]:
     """The stored algorithms and baselines. One section of a page is `asking` for the missing ones."""
-    fits = {name: _fit(view, cell, view.subset, name) for name in ALGORITHMS}
-    kinds = baselines_of(view.study, cell)
-    tasks = fits | {kind: Baseline(cell, kind, view.protocol, fits["dt"].negatives) for kind in kinds}
-    return {name: result for name, task in tasks.items() if (result := (view.get if asking else view.peek)(task))}
+    tasks: dict[str, Fit | Baseline] = {name: _fit(view, cell, view.subset, name) for name in ALGORITHMS}
+    for kind in baselines_of(view.study, cell):
+        tasks[kind] = Baseline(cell, kind, view.protocol, view.choice("negatives", NEGATIVES))
+    return stored(tasks, view.get if asking else view.peek)
 
 
 def controls(view: View) -> Iterator[Block]:
+    """The cell line and the fit's settings, and which algorithm does best."""
     yield Controls(
         [
             view.pick_cell(),
@@ -46,7 +48,8 @@ def controls(view: View) -> Iterator[Block]:
             view.pick("Bins merged into columns", "layout", _LAYOUTS),
         ]
     )
-    if fitted := {name: result["summary"] for name, result in _results(view, view.cell).items() if name in ALGORITHMS}:
+    fitted = {name: result.summary for name, result in _results(view, view.cell).items() if name in ALGORITHMS}
+    if fitted:
         best = max(fitted, key=lambda name: fitted[name]["accuracy"])
         yield Text(
             f"In {cell_title(view.study, view.cell)}, {MODEL_LABELS[best]} does best on "
@@ -56,41 +59,44 @@ def controls(view: View) -> Iterator[Block]:
         )
 
 
-def _table(view: View, cell: str, results: dict[str, Result]) -> Table:
-    summaries = pd.DataFrame([result["summary"] for result in results.values()])
+def _caption(view: View, cell: str, result: Classification) -> str:
+    sample = view.basis(result, Sample(cell, view.choice("negatives", NEGATIVES)))
+    loops = f"{sample.report.kept:,} loops"
+    if "above max_loops" in sample.report.dropped:
+        loops += f" (a seeded sample; {sample.report.dropped['above max_loops']:,} more exist)"
+    spread = "; ± is the SD over folds" if view.protocol == "strict" else ""
+    return (
+        f"The sample is balanced: {loops} and as many undetected pairs of anchor sites on "
+        f"{counted(sample.pairs['chrom'].nunique(), 'chromosome')}, whatever the subset. Among all candidates "
+        f"precision is far lower. Tested {TESTED_ON[view.protocol]}{spread}. Precision, recall and F1 are for loops. "
+        "The best algorithm is marked; baselines are in italics. Matching leaves distance at or a little below chance."
+    )
+
+
+def _table(view: View, cell: str, results: dict[str, Classification]) -> Table:
+    summaries = pd.DataFrame([result.summary for result in results.values()])
     data = pd.DataFrame({"Algorithm": [MODEL_LABELS[name] for name in results]})
     shown, models = data.copy(), [place for place, name in enumerate(results) if name in ALGORITHMS]
     for metric, label in METRIC_LABELS.items():
         data[label], data[f"{label} SD"] = summaries[metric], summaries[f"{metric}_sd"]
         shown[label] = [
-            f"{mean:.3f}" + f" ± {sd:.3f}" * pd.notna(sd)
-            for mean, sd in zip(data[label], data[f"{label} SD"], strict=True)
+            f"{value:.3f} ± {sd:.3f}" if pd.notna(sd) else f"{value:.3f}"
+            for value, sd in zip(data[label], data[f"{label} SD"], strict=True)
         ]
     data[f"Accuracy {LOW.lower()}"] = summaries["accuracy_low"]
     data[f"Accuracy {HIGH.lower()}"] = summaries["accuracy_high"]
-    data["Fit time (s)"] = [result["seconds"] for result in results.values()]
-    shown.insert(
-        2,
-        "95% interval",
-        [
-            f"{low:.3f}–{high:.3f}" if pd.notna(low) else "–"
-            for low, high in summaries[["accuracy_low", "accuracy_high"]].to_numpy()
-        ],
-    )
+    data["Fit time (s)"] = [result.seconds for result in results.values()]
+    bounds = summaries[["accuracy_low", "accuracy_high"]].to_numpy()
+    shown.insert(2, "95% interval", [f"{low:.3f}–{high:.3f}" if pd.notna(low) else "–" for low, high in bounds])
     shown["Fit time"] = [f"{seconds:.1f} s" for seconds in data["Fit time (s)"]]
-    sample = view.need(Sample(cell, view.choice("negatives", NEGATIVES)))["report"]
-    more = sample["dropped"].get("above max_loops")
+    if len({result.method for result in results.values()}) > 1:
+        data["Made by"] = shown["Made by"] = [f"{result.method} method" for result in results.values()]
     names = {label: name for name, label in MODEL_LABELS.items() if name in ALGORITHMS}
     return Table(
         f"metrics-{view.study.cells.index(cell) + 1}",
         f"{cell_title(view.study, cell)}, {view.label(view.subset.name)}",
         data,
-        f"The sample is balanced: {sample['kept']:,} "
-        f"loops{f' (a seeded sample; {more:,} more exist)' if more else ''} and as many undetected pairs of anchor "
-        "sites, whatever the subset. Among all candidates precision is far lower. Tested "
-        f"{TESTED_ON[view.protocol]}{'; mean ± SD over folds' * (view.protocol == 'strict')}. Precision, recall and "
-        "F1 are for loops. The best algorithm is marked; baselines are in italics. Matching leaves distance at or a "
-        "little below chance.",
+        _caption(view, cell, min(results.values(), key=lambda result: result.earlier)),
         shown=shown,
         link=lambda row: (
             link(cell=cell, algorithm=names[row["Algorithm"]]) + "#confusion" if row["Algorithm"] in names else None
@@ -105,14 +111,19 @@ def _table(view: View, cell: str, results: dict[str, Result]) -> Table:
 
 
 def tables(view: View) -> Iterator[Block]:
+    """Each cell line's metrics, the chosen one's first."""
     for cell in sorted(view.study.mapped_cells, key=lambda cell: cell != view.cell):
-        if view.subset.tracks_in(view.study, cell) and (results := _results(view, cell, asking=True)):
+        results = _results(view, cell, asking=True) if view.subset.tracks_in(view.study, cell) else {}
+        if results:
             yield _table(view, cell, results)
 
 
 def trade_offs(view: View) -> Iterator[Block]:
+    """The ROC and precision-recall curves."""
     points = [
-        curves(*(result["scores"][each].to_numpy() for each in ("label", "score"))).assign(Algorithm=MODEL_LABELS[name])
+        curves(result.scores["label"].to_numpy(), result.scores["score"].to_numpy()).assign(
+            Algorithm=MODEL_LABELS[name]
+        )
         for name, result in _results(view, view.cell).items()
     ]
     if points:
@@ -141,10 +152,12 @@ def trade_offs(view: View) -> Iterator[Block]:
 
 
 def one_algorithm(view: View) -> Iterator[Block]:
+    """One algorithm's errors, overall and by loop length."""
     algorithm = view.algorithm()
     yield Controls([view.pick_algorithm()])
-    if result := view.peek(_fit(view, view.cell, view.subset, algorithm)):
-        scores, title = result["scores"], f"{MODEL_LABELS[algorithm]}, {view.cell}"
+    result = view.peek(_fit(view, view.cell, view.subset, algorithm))
+    if result:
+        scores, title = result.scores, f"{MODEL_LABELS[algorithm]}, {view.cell}"
         counts = pd.DataFrame(
             confusion(scores["label"].to_numpy(), scores["score"].to_numpy())[::-1, ::-1],
             pd.Index(["Loop", "Undetected"], name="Observed"),
@@ -181,15 +194,16 @@ def one_algorithm(view: View) -> Iterator[Block]:
 
 
 def subsets(view: View) -> Iterator[Block]:
+    """Every subset and algorithm at a glance."""
     metric = view.choice("metric", METRIC_LABELS)
     yield Controls([view.pick("Metric", "metric", METRIC_LABELS)])
     for number, cell in enumerate(view.study.mapped_cells, 1):
-        rows = [
-            {**subset_columns(view, name), "Algorithm": MODEL_LABELS[algorithm], **measure(result, metric)}
-            for name, subset in view.subsets(cell).items()
-            for algorithm in ALGORITHMS
-            if (result := view.get_if_standard(subset, _fit(view, cell, subset, algorithm)))
-        ]
+        rows = []
+        for (name, subset), algorithm in product(view.subsets(cell).items(), ALGORITHMS):
+            result = view.get_if_standard(subset, _fit(view, cell, subset, algorithm))
+            if result:
+                named = subset_columns(view, name) | {"Algorithm": MODEL_LABELS[algorithm]}
+                rows.append(named | measure(result.summary, metric))
         if rows:
             table = pd.DataFrame(rows)
             marks = Marks("Algorithm", MODEL_COLOURS, lambda row: link(cell=cell, subset=row[NAME]) + "#app")  # noqa: B023
@@ -199,7 +213,7 @@ def subsets(view: View) -> Iterator[Block]:
                 f"Subsets and algorithms, {cell_title(view.study, cell)}",
                 figure,
                 table,
-                INTERVALS * (LOW in table),
+                INTERVALS if LOW in table else "",
             )
 
 

@@ -7,8 +7,9 @@ import pandas as pd
 from ...core.analyses.balanced import published
 from ...core.analyses.balanced.fits import Fit
 from ...core.features.subsets import STANDARD
+from ...core.learning.algorithms.registry import MAIN_ALGORITHM
 from ..blocks import Block, Table, Text
-from ..view import Page, View, link
+from ..view import Page, View, link, stored
 from ..wording import METRIC_LABELS, MODEL_LABELS, cell_title
 
 _FIGURES = {
@@ -24,23 +25,20 @@ _FIGURES = {
 }
 
 
+def _by_cell(values: dict[str, float]) -> str:
+    return ", ".join(f"{value:.3f} in {cell}" for cell, value in values.items())
+
+
 def introduction(view: View) -> Iterator[Block]:
-    ours = {
-        cell: result["summary"]["accuracy"]
-        for cell in view.study.mapped_cells
-        if (result := view.peek(Fit(cell, protocol="paper")))
-    }
-    theirs = {
-        cell: table.rows[published.ALGORITHMS.index("xgboost")][0]
-        for (cell, subset), table in published.TABLES.items()
-        if subset == "all"
-    }
-    here, there = (", ".join(f"{value:.3f} in {cell}" for cell, value in each.items()) for each in (ours, theirs))
-    yield Text(
-        f"{published.SOURCE} published an XGBoost accuracy of {there}."
-        + f" Their protocol on this study gives {here}." * bool(ours),
-        "lead",
-    )
+    """The paper's headline beside this study's, and links to its figures."""
+    fits = stored({cell: Fit(cell, protocol="paper") for cell in view.study.mapped_cells}, view.peek)
+    row, column = published.ALGORITHMS.index(MAIN_ALGORITHM), published.METRICS.index("accuracy")
+    theirs = {cell: table.rows[row][column] for (cell, subset), table in published.TABLES.items() if subset == "all"}
+    words = f"{published.SOURCE} published an XGBoost accuracy of {_by_cell(theirs)}."
+    if fits:
+        ours = {cell: result.summary["accuracy"] for cell, result in fits.items()}
+        words += f" Their protocol on this study gives {_by_cell(ours)}."
+    yield Text(words, "lead")
     yield Text(
         "This page always uses their protocol: all 1,500 bins and one random 80/20 split. The data differ. They "
         "counted reads of 23 tracks over 3,290 (K562) and 5,486 (GM12878) ENCODE loops, and do not say where they "
@@ -61,9 +59,10 @@ def _table(view: View, cell: str, subset: str) -> Table:
         for column, metric in enumerate(published.METRICS):
             label = METRIC_LABELS[metric]
             row[f"{label}, this study"] = (
-                result["summary"][metric if metric == "accuracy" else f"macro_{metric}"] if result else None
+                result.summary[metric if metric == "accuracy" else f"macro_{metric}"] if result else None
             )
-            row |= {f"{label}, published": theirs.rows[place][column]} if theirs else {}
+            if theirs:
+                row[f"{label}, published"] = theirs.rows[place][column]
         rows.append(row)
     source = f"Published: Table {theirs.number} of {published.SOURCE}, on their data. " if theirs else ""
     return Table(
@@ -77,6 +76,7 @@ def _table(view: View, cell: str, subset: str) -> Table:
 
 
 def tables(view: View) -> Iterator[Block]:
+    """The paper's four tables beside this study's."""
     for subset in ("all", "transcription"):
         yield from (
             _table(view, cell, subset)

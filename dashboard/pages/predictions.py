@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 from dash import html
 
 from ...core import api
-from ...core.analyses.prediction.calls import called, convergent_share
-from ...core.analyses.prediction.quality import OBSERVED, SCORERS, Quality
-from ...core.analyses.prediction.tasks import Prediction, default_prediction, teachers
-from ...core.engine.parts import Result
+from ...core.analyses.prediction.calls import convergent_share, is_called, precision_and_recall
+from ...core.analyses.prediction.quality import OBSERVED, SCORERS, Assessment, Quality
+from ...core.analyses.prediction.tasks import Prediction, default_prediction, training_lines
 from ...core.genome.arrays import Array
 from ...core.genome.promoters import with_anchor_genes
 from ...core.pairs.candidates import Candidates
+from ...core.pairs.coverage import name_some
 from ...core.pairs.sites import has_peak_sites, require_peak_sites
+from ...core.study.inputs.annotations import GENES
 from ..blocks import Block, Button, Chart, Controls, Table, Text
 from ..components.controls import attributes
 from ..figures.charts import Marks, bars, lines
@@ -22,7 +22,9 @@ from ..figures.theme import BLUE, ORANGE, PALE
 from ..jobs import Job, Lane
 from ..view import JOBS, Page, View, link
 from ..wording import counted, listed
-from .shared import annotated, chosen_precision, pair_link, pair_table, precision_slider
+from .pair_tables import observed_words, pair_link, pair_table
+from .precision import chosen_precision, precision_slider
+from .study_data import annotated
 
 _COLOURS = dict(zip(SCORERS.values(), (BLUE, ORANGE, PALE), strict=True))
 
@@ -36,9 +38,9 @@ def _cell(view: View) -> str:
 def _sources(view: View) -> list[str]:
     cell = _cell(view)
     return (
-        [cell, *teachers(view.study, cell)]
+        [cell, *training_lines(view.study, cell)]
         if cell in view.study.mapped_cells
-        else [" + ".join(teachers(view.study, cell))]
+        else [" + ".join(training_lines(view.study, cell))]
     )
 
 
@@ -48,6 +50,7 @@ def _prediction(view: View) -> Prediction:
 
 
 def controls(view: View) -> Iterator[Block]:
+    """The cell line, the model and the precision."""
     cell = view.pick("Cell line", "cell", view.study.cells)
     if not has_peak_sites(view.study, str(cell.value)):
         yield Controls([cell])
@@ -64,24 +67,32 @@ def _sentence(task: Prediction, pairs: pd.DataFrame, calls: Array) -> str:
             f"{words} It learnt from {listed(list(task.model.cells))}; the precision holds there, and may be lower "
             "here."
         )
-    return (
-        f"{words} On held-out chromosomes {pairs['label'][calls].sum() / max(calls.sum(), 1):.0%} of them are "
-        f"observed, and they find {calls[pairs['label']].mean():.0%} of the observed loops."
+    precision, recall = precision_and_recall(pairs, calls)
+    words += (
+        f" On held-out chromosomes {precision:.0%} of them are observed, and they find {recall:.0%} of the observed "
+        "loops."
     )
+    unknown = list(pairs["chrom"][~pairs["assayed"]].unique())
+    if unknown:
+        words += f" Those shares leave out {name_some(unknown)}, where no loops were called."
+    return words
 
 
-def _curves(assessed: Result, pairs: pd.DataFrame, whose: str) -> Iterator[Block]:
-    own, score = assessed["summary"][assessed["summary"]["list"] == OBSERVED], "Score (average precision)"
-    named = {scorer: f"{scorer} ({value:.2f})" for scorer, value in own[["scorer", "average_precision"]].to_numpy()}
-    points = assessed["curves"][assessed["curves"]["list"] == OBSERVED]
+def _curves(assessed: Assessment, pairs: pd.DataFrame, whose: str) -> Iterator[Block]:
+    if assessed.curves is None or assessed.calibration is None:
+        return
+    score = "Score (average precision)"
+    named = {SCORERS[name]: f"{SCORERS[name]} ({value:.2f})" for name, value in assessed.average_precisions().items()}
+    points = assessed.curves[assessed.curves["list"] == OBSERVED]
     table = pd.DataFrame(
         {score: points["scorer"].map(named), "Recall": points["recall"], "Precision": points["precision"]}
     )
     marks = Marks(score, {named[name]: colour for name, colour in _COLOURS.items()})
-    caption = f"In brackets, average precision. Only {pairs['label'].mean():.1%} of the candidates are observed loops."
+    prevalence = pairs["label"][pairs["assayed"]].mean()
+    caption = f"In brackets, average precision. Only {prevalence:.1%} of the candidates are observed loops."
     figure = lines(table, "Recall", "Precision", marks, unit=True)
     yield Chart("precision-recall", f"Precision and recall among all candidates, {whose}", figure, table, caption)
-    table = assessed["calibration"].set_axis(["Mean score", "Share observed", "Pairs"], axis=1)
+    table = assessed.calibration.set_axis(["Mean score", "Share observed", "Pairs"], axis=1)
     figure = lines(table, "Mean score", "Share observed", None, "lines+markers", unit=True, diagonal=True)
     caption = "Held-out pairs in classes of score. On the dotted line a score is the chance of being observed."
     yield Chart("calibration", f"Calibration, {whose}", figure, table, caption)
@@ -89,9 +100,11 @@ def _curves(assessed: Result, pairs: pd.DataFrame, whose: str) -> Iterator[Block
 
 def _convergence(sites: pd.DataFrame, pairs: pd.DataFrame, calls: Array, whose: str) -> Iterator[Block]:
     sets = {"All candidates": pairs, "Predicted loops": pairs[calls]}
-    sets |= {OBSERVED: pairs[pairs["label"]]} if "label" in pairs else {}
-    shares = [convergent_share(each, sites) for each in sets.values()]
-    if len(table := pd.DataFrame({"Pairs": list(sets), "Convergent": shares}).dropna()):
+    if "label" in pairs:
+        sets[OBSERVED] = pairs[pairs["label"]]
+    shares = [convergent_share(chosen, sites) for chosen in sets.values()]
+    table = pd.DataFrame({"Pairs": list(sets), "Convergent": shares}).dropna()
+    if len(table):
         caption = (
             "Of the pairs with a motif at both sites. Chance gives 25%. The model sees the motifs, so this is no "
             "independent test."
@@ -100,10 +113,10 @@ def _convergence(sites: pd.DataFrame, pairs: pd.DataFrame, calls: Array, whose: 
         yield Chart("convergent", f"Share with convergent CTCF motifs, {whose}", figure, table, caption)
 
 
-def _lists(assessed: Result, calls: Array, whose: str) -> Table:
-    table = assessed["summary"].pivot(index=["list", "loops"], columns="scorer", values="average_precision")
+def _lists(assessed: Assessment, on_lists: pd.DataFrame, calls: Array, whose: str) -> Table:
+    table = assessed.summary.pivot(index=["list", "loops"], columns="scorer", values="average_precision")
     table = table[list(SCORERS.values())].rename_axis(["Loop list", "Its loops on two sites"]).reset_index()
-    table["Share predicted"] = [calls[assessed["listed"][name]].mean() for name in table["Loop list"]]
+    table["Share predicted"] = [calls[on_lists[name]].mean() for name in table["Loop list"]]
     caption = "Average precision of each score against each list, and the share of the list that is predicted."
     return Table("lists", f"Agreement with loop lists, {whose}", table.rename_axis(columns=None), caption, wide=False)
 
@@ -113,24 +126,28 @@ def _whose(task: Prediction) -> str:
 
 
 def quality(view: View) -> Iterator[Block]:
+    """How well the predictions agree with loop lists."""
     task = _prediction(view)
-    assessed, pairs = view.need(Quality(task)), view.need(Candidates(task.cell))["pairs"]
-    calls = called(view.need(task), chosen_precision(view))
+    assessed = view.need(Quality(task))
+    pairs = view.basis(assessed, Candidates(task.cell)).pairs
+    calls = is_called(view.basis(assessed, task).scores, chosen_precision(view))
     yield Text(_sentence(task, pairs, calls), "lead")
-    if "label" in pairs:
-        yield from _curves(assessed, pairs, _whose(task))
-    yield from _convergence(view.need(task.landscape)["sites"], pairs, calls, _whose(task))
-    if len(assessed["summary"]):
-        yield _lists(assessed, calls, _whose(task))
+    yield from _curves(assessed, pairs, _whose(task))
+    yield from _convergence(view.basis(assessed, task.landscape).sites, pairs, calls, _whose(task))
+    if assessed.listed is not None:
+        yield _lists(assessed, assessed.listed, calls, _whose(task))
 
 
 def calls_table(view: View) -> Iterator[Block]:
-    if not (result := view.peek(task := _prediction(view))):
+    """The predicted loops, the best first."""
+    task = _prediction(view)
+    result = view.peek(task)
+    if not result:
         return
-    calls = called(result, chosen_precision(view))
-    rows = view.need(Candidates(task.cell))["pairs"][calls].assign(score=result["scores"]["score"][calls])
-    rows = with_anchor_genes(rows, annotated(view, "genes"), view.study.assembly).sort_values("score", ascending=False)
-    observed = {"Observed": np.where(rows["label"], "yes", "no")} if "label" in rows else {}
+    calls = is_called(result.scores, chosen_precision(view))
+    rows = view.basis(result, Candidates(task.cell)).pairs[calls].assign(score=result.scores["score"][calls])
+    rows = with_anchor_genes(rows, annotated(view, GENES), view.study.assembly).sort_values("score", ascending=False)
+    observed = {"Observed": observed_words(rows)} if "label" in rows else {}
     table = pair_table(rows, Score=rows["score"], **observed)
     caption = "Positions are 1-based. Genes start within 5 kb of the anchor. Click a row to see it in the browser."
     yield Table(
@@ -143,21 +160,26 @@ def calls_table(view: View) -> Iterator[Block]:
     )
 
 
+def _ranking_key(view: View, file: str) -> tuple[object, ...]:
+    return "variants", view.study.results.path(default_prediction(view.study, _cell(view))), file
+
+
 def rank_variants(view: View, file: str) -> str:
+    """Queues the ranking of an uploaded file."""
     session, cell = view.session, _cell(view)
     path, study = session.inside(session.path.parent / file), view.study
+    key = _ranking_key(view, file)
 
     def work(job: Job, lane: Lane) -> None:
         lane.build(job, study, [default_prediction(study, cell)])
-        session.rankings[f"{study.key(default_prediction(study, cell))} {file}"] = lane.call(
-            job, api.rank_variants, study.path, cell, path
-        )
+        session.cache.put(lane.call(job, api.rank_variants, study.path, cell, path), *key)
 
     session.lanes.asked.add(Job(f"Ranking the variants of {path.name}", work))
     return link(variants=file)
 
 
 def variants(view: View) -> Iterator[Block]:
+    """The upload button, and the ranking once it is there."""
     if view.session.read_only:
         return
     cell, file = _cell(view), view.text("variants")
@@ -166,9 +188,10 @@ def variants(view: View) -> Iterator[Block]:
         [html.Button("Upload a BED or VCF", **attributes(data_upload="rank-variants")), html.Span(id="upload-status")]
     )
     view.text(JOBS)
-    ranking = view.session.rankings.get(f"{view.study.key(default_prediction(view.study, cell))} {file}")
+    ranking = view.session.cache.get(*_ranking_key(view, file))
     if ranking is None:
-        yield Controls([Button(f"Rank {file} in {cell}", action=["rank-variants", file])] * bool(file))
+        if file:
+            yield Controls([Button(f"Rank {file} in {cell}", action=["rank-variants", file])])
         return
     table = ranking.assign(start=ranking["start"] + 1).iloc[:, :9]
     table.columns = [

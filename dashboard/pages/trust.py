@@ -9,19 +9,20 @@ from ...core.analyses.balanced.baselines import BASELINES, Baseline
 from ...core.analyses.balanced.diagnostics import PLACEMENTS, Unsnapped, random_split_fit, shared_anchors
 from ...core.analyses.balanced.fits import Fit
 from ...core.pairs.agreement import Agreement
-from ...core.pairs.sample import NEGATIVES, Sample, anchor_strengths
+from ...core.pairs.sample import NEGATIVES, Sample, anchor_strengths, negatives_of
 from ...core.pairs.sites import OWN_ANCHORS, Sites, has_peak_sites
 from ..blocks import Block, Chart, Controls, Table, Text
 from ..figures.charts import Marks, dots, lines
 from ..figures.theme import BLUE, MODEL_COLOURS, PALE
-from ..view import Page, View, link
+from ..view import Page, View, link, stored
 from ..wording import PROTOCOL_LABELS, length
-from .shared import INTERVALS, measure
+from .measures import INTERVALS, measure
 
 _CLASSES = {True: "Loops", False: "Undetected pairs"}
 
 
 def controls(view: View) -> Iterator[Block]:
+    """The cell line and the kind of undetected pairs."""
     yield Controls([view.pick_cell(), view.pick("Undetected pairs", "negatives", NEGATIVES)])
     if not has_peak_sites(view.study, view.cell):
         yield Text(
@@ -29,8 +30,9 @@ def controls(view: View) -> Iterator[Block]:
             "loop.",
             "warning",
         )
-    if fit := view.peek(Fit(view.cell)):
-        summary = fit["summary"]
+    fit = view.peek(Fit(view.cell))
+    if fit:
+        summary = fit.summary
         yield Text(
             f"XGBoost's accuracy in {view.cell} is {summary['accuracy']:.3f} on held-out chromosomes. These checks "
             "ask where that comes from.",
@@ -42,9 +44,9 @@ def _distribution(name: str, title: str, label: str, values: pd.Series, labels: 
     shares = np.linspace(0.005, 0.995, 100)
     table = pd.concat(
         pd.DataFrame(
-            {"Class": _CLASSES[kind], label: own.quantile(shares).to_numpy(), "Share of pairs at or below": shares}
+            {"Class": _CLASSES[kind], label: of_class.quantile(shares).to_numpy(), "Share of pairs at or below": shares}
         )
-        for kind, own in values.groupby(labels)
+        for kind, of_class in values.groupby(labels)
     )
     figure = lines(
         table, label, "Share of pairs at or below", Marks("Class", {"Loops": BLUE, "Undetected pairs": PALE})
@@ -56,8 +58,10 @@ def _distribution(name: str, title: str, label: str, values: pd.Series, labels: 
 
 
 def classes(view: View) -> Iterator[Block]:
+    """Distance and anchor strength, for loops and undetected pairs."""
     yield Text("Do loops and undetected pairs differ in something trivial?", "heading")
-    pairs = view.need(Sample(view.cell, view.choice("negatives", NEGATIVES)))["pairs"]
+    sample = view.need(Sample(view.cell, view.choice("negatives", NEGATIVES)))
+    pairs = sample.pairs
     span = pairs["right"] - pairs["left"]
     medians = span.groupby(pairs["label"]).median()
     caption = (
@@ -68,7 +72,7 @@ def classes(view: View) -> Iterator[Block]:
         "distance", f"Distance by class, {view.cell}", "Distance (kb)", span / 1000, pairs["label"], caption
     )
     if has_peak_sites(view.study, view.cell):
-        weaker = pd.Series(anchor_strengths(pairs, view.need(Sites(view.cell))["sites"]).min(axis=1))
+        weaker = pd.Series(anchor_strengths(pairs, view.basis(sample, Sites(view.cell)).sites).min(axis=1))
         medians = weaker.groupby(pairs["label"]).median()
         caption = (
             f"Median {medians[True]:.3g} for loops and {medians[False]:.3g} for undetected pairs. Any gap lets a "
@@ -85,17 +89,15 @@ def classes(view: View) -> Iterator[Block]:
 
 
 def harder(view: View) -> Iterator[Block]:
+    """Accuracy against each kind of undetected pair."""
     yield Text("Does the model still work against harder undetected pairs?", "heading")
-    with_peaks = has_peak_sites(view.study, view.cell)
-    rows = [
-        {"Undetected pairs": label, "Model": model, "kind": kind, **measure(result)}
-        for kind, label in NEGATIVES.items()
-        for model, task in (
-            ("XGBoost", Fit(view.cell, negatives=kind)),
-            (BASELINES["strength"], Baseline(view.cell, "strength", negatives=kind)),
-        )
-        if (with_peaks or (kind != "strength" and model == "XGBoost")) and (result := view.get(task))
-    ]
+    rows = []
+    for kind in negatives_of(view.study, view.cell):
+        tasks: dict[str, Fit | Baseline] = {"XGBoost": Fit(view.cell, negatives=kind)}
+        if has_peak_sites(view.study, view.cell):
+            tasks[BASELINES["strength"]] = Baseline(view.cell, "strength", negatives=kind)
+        for model, result in stored(tasks, view.get).items():
+            rows.append({"Undetected pairs": NEGATIVES[kind], "Model": model, "kind": kind, **measure(result.summary)})
     if rows:
         table = pd.DataFrame(rows)
         marks = Marks("Model", MODEL_COLOURS, lambda row: link("/models", negatives=row["kind"], protocol=None))
@@ -114,15 +116,16 @@ def harder(view: View) -> Iterator[Block]:
 
 
 def leaks(view: View) -> Iterator[Block]:
+    """What a random split and unsnapped anchors would add."""
     yield Text("Could the model have seen the answers?", "heading")
-    shared = shared_anchors(view.study, view.need(Sample(view.cell))["pairs"])
+    shared = shared_anchors(view.study, view.need(Sample(view.cell)).pairs)
     strict, random = view.get(Fit(view.cell)), view.get(random_split_fit(view.cell))
     if not (strict and random):
         return
     table = pd.DataFrame(
         {
             "Split": PROTOCOL_LABELS[name],
-            **measure(result),
+            **measure(result.summary),
             "Test pairs that share an anchor with training": shared[name],
         }
         for name, result in (("strict", strict), ("paper", random))
@@ -130,14 +133,13 @@ def leaks(view: View) -> Iterator[Block]:
     caption = (
         f"In a random split {shared['paper']:.0%} of the test pairs share an anchor with a training pair; with "
         f"held-out chromosomes {shared['strict']:.0%} do. The random split changes accuracy by "
-        f"{random['summary']['accuracy'] - strict['summary']['accuracy']:+.3f}. A large gain would mean that the "
+        f"{random.summary['accuracy'] - strict.summary['accuracy']:+.3f}. A large gain would mean that the "
         "model memorises places."
     )
     yield Chart("splits", "Random split against held-out chromosomes", dots(table, "Split", "Accuracy"), table, caption)
-    results = {"Snapped to the sites (used everywhere)": random} | {
-        label: found for name, label in PLACEMENTS.items() if (found := view.get(Unsnapped(view.cell, name)))
-    }
-    table = pd.DataFrame({"Loops measured from": name, **measure(result)} for name, result in results.items())
+    unsnapped = {label: Unsnapped(view.cell, placement) for placement, label in PLACEMENTS.items()}
+    results = {"Snapped to the sites (used everywhere)": random} | stored(unsnapped, view.get)
+    table = pd.DataFrame({"Loops measured from": name, **measure(result.summary)} for name, result in results.items())
     caption = (
         "A diagnostic, never a result. Undetected pairs always sit on peak summits. If loops do not, a model can "
         "tell the two apart by where the peak falls in the window, and scores high for no biological reason. Random "
@@ -153,8 +155,9 @@ def leaks(view: View) -> Iterator[Block]:
 
 
 def labels(view: View) -> Iterator[Block]:
+    """How well the loop lists agree."""
     yield Text("How complete are the loop calls?", "heading")
-    pairs = view.need(Agreement(view.cell))["pairs"]
+    pairs = view.need(Agreement(view.cell)).pairs
     if pairs.empty:
         yield Text(
             "This needs a second loop file: a replicate under `loops`, or another assay's under `independent_loops`."
@@ -166,6 +169,7 @@ def labels(view: View) -> Iterator[Block]:
     table["Estimated true loops"] = table["Estimated true loops"].round().astype("Int64")
     table["Share that the list has"] = pairs["first"] / pairs["estimated_total"]
     caption = (
+        "Only chromosomes that both lists cover count. "
         "Loops match if both anchors lie within 2 kb. Where a list has only part of the true loops, some undetected "
         "pairs are real, and every score here is too low. The estimate suits replicates best: different assays also "
         "see different loops."

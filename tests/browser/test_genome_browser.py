@@ -5,7 +5,7 @@ from driving import click_at, drawn, go_to, press, spot, until_drawn
 from playwright.sync_api import expect
 
 from loopscope.core import api
-from loopscope.core.study.annotations import annotation
+from loopscope.core.study.inputs.annotations import GENES
 
 RANGE = "plot.layout.xaxis.range"
 LANES = "plot.layout.yaxis.ticktext.map(text => text.replace(/ <span.*|<.?b>/g, ''))"
@@ -23,7 +23,7 @@ def test_search_pan_zoom_and_history(page, address, simulated):
     page.locator("#field-locus").fill("sim77")
     expect(page.locator("#locus-suggestions option").first).to_have_attribute("value", "SIM77")
     go_to(page, "sim77")
-    gene = simulated.run(annotation(simulated, "genes"))["rows"].query("name == 'SIM77'").iloc[0]
+    gene = simulated.run(GENES.task(simulated.spec)).rows.query("name == 'SIM77'").iloc[0]
     until_drawn(page, "locus", f"plot.layout.meta.chrom == '{gene['chrom']}' && plot.textContent.includes('SIM77')")
     go_to(page, "2:3M-4M")
     shows(page, 3_000_000, 4_000_000)

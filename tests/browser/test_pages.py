@@ -47,13 +47,13 @@ def test_importance_zooms_overlays_and_links(page, address):
     assert re.match(r"REST, bin (499|500)", drawn(page, "top-bins", "plot.layout.yaxis.ticktext[0]"))
     assert drawn(page, "permutation", "plot.layout.yaxis.ticktext[0]") == "REST"
     click_at(page, "importance", 0.5, 5)
-    until_drawn(page, "profiles", "plot.data.map(t => t.name).join() == 'Shuffled labels,Real labels (in colour)'")
+    names = "plot.data.map(t => t.name).join()"
+    until_drawn(page, "profiles", f"{names} == 'Shuffled labels,Noise level,Real labels (in colour)'")
     assert drawn(page, "mean-signal", "plot.layout.annotations[0].text") == "<b>H3K4me3</b>"
     press(page, "Right anchor", "Zoom")
     press(page, "Cell lines", "Overlay")
-    until_drawn(
-        page, "profiles", "plot.layout.xaxis.range[0] == 0.9 && plot.data.map(t => t.name).join().endsWith('SimA,SimB')"
-    )
+    both = "SimA, noise level,SimA,SimB, noise level,SimB"
+    until_drawn(page, "profiles", f"plot.layout.xaxis.range[0] == 0.9 && {names} == '{both}'")
 
 
 def test_exports(page, address, simulated):

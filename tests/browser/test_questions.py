@@ -49,7 +49,7 @@ def test_where_marks_matter(page, ask):
 
 def test_which_loops_differ_and_why(page, ask, simulated):
     ask("Which loops differ")
-    pairs = simulated.run(Differences(("SimA", "SimB"), False))["pairs"]
+    pairs = simulated.run(Differences(("SimA", "SimB"), False)).pairs
     only = pairs.query("cell == 'SimA' and not shared")
     expect(page.locator(".lead")).to_contain_text(f"SimA has {len(only):,} observed")
     assert "Only in SimB" in exported_text(page, "reasons")

@@ -5,9 +5,10 @@ from typing import Any
 from dash import Dash, Input, Output, html
 
 from ....core.genome.locus import suggest_genes
+from ....core.study.inputs.annotations import GENES
 from ...session import Session
 from ...view import Page, View
-from ..shared import annotated
+from ..study_data import annotated
 from .controls import edit_controls, navigation, track_controls
 from .drawing import tracks
 from .loop import loop_detail, loop_table
@@ -21,7 +22,9 @@ PAGE = Page(
 
 
 def register(app: Dash, session: Session) -> None:
+    """Adds the suggestions of gene names."""
+
     @app.callback(Output("locus-suggestions", "children"), Input("field-locus", "value"), prevent_initial_call=True)
     def suggest(typed: str | None) -> list[Any]:
-        genes = annotated(View(session, {}), "genes") if typed and ":" not in typed else None
+        genes = annotated(View(session, {}), GENES) if typed and ":" not in typed else None
         return [] if genes is None else [html.Option(value=name) for name in suggest_genes(genes, typed or "")]

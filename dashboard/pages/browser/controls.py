@@ -11,7 +11,7 @@ from ....core.genome.locus import parse_locus
 from ...blocks import Block, Button, Choice, Controls, Field, Text
 from ...components.controls import attributes
 from ...view import View, link
-from ..shared import track_colours
+from ..study_data import track_colours
 from . import state
 
 _MOVES = (
@@ -23,6 +23,7 @@ _MOVES = (
 
 
 def navigation(view: View) -> Iterator[Block]:
+    """The place, the cell lines and the score threshold."""
     cell = state.cells(view)[0]
     try:
         where = str(state.locus(view))
@@ -38,19 +39,22 @@ def navigation(view: View) -> Iterator[Block]:
         html.Div(moves, className="segments"),
         view.pick("Cell line", "cell", view.study.cells),
     ]
-    if others := [other for other in view.study.cells if other != cell]:
+    others = [other for other in view.study.cells if other != cell]
+    if others:
         items.append(view.pick("Stack with", "stack", [state.NO_STACK, *others]))
-    if len(tasks := state.score_tasks(view, cell)) > 1:
+    tasks, scored = state.score_tasks(view, cell), state.scored(view, cell)
+    if len(tasks) > 1:
         items.append(Choice("Scores", "scores", state.SCORE_LABELS, view.choice("scores", tasks)))
-    if (own := state.scored(view, cell)) and own.scores is not None:
+    if scored and scored.scores is not None:
         hint = "It starts where there are about as many predicted loops as observed ones"
-        items.append(Field("Score threshold", "threshold", f"{state.threshold(view, own):.3f}", hint, (0, 1, 0.001)))
+        items.append(Field("Score threshold", "threshold", f"{state.threshold(view, scored):.3f}", hint, (0, 1, 0.001)))
     if state.genome_model(view, cell):
         items.append(Button("What if…", link(whatif="on"), hint="Predict the effect of changing a site or a region"))
     yield Controls(items)
 
 
 def edit_controls(view: View) -> Iterator[Block]:
+    """The what-if buttons, once a site or a region is chosen."""
     if view.text("loop"):
         yield Text("A pair is selected.", link=("See its bins, scores and reasons below.", "#loop-scores"))
     site, made = state.selected_site(view), view.items("edits")
@@ -62,7 +66,7 @@ def edit_controls(view: View) -> Iterator[Block]:
     if site:
         for action in ("delete", "weaken", "flip"):
             edit = str(Edit(action, site[0], site[1], site[1] + 1))
-            hint = f"To {WEAKENED:.0%} of its height" * (action == "weaken")
+            hint = f"To {WEAKENED:.0%} of its height" if action == "weaken" else ""
             buttons.append(Button(ACTIONS[action], link(edits=[*made, edit]), hint=hint))
     region = Field("Or a region", "region", view.text("region"), "chr8:128,700,000-128,800,000")
     problem, cut = None, []
@@ -76,7 +80,7 @@ def edit_controls(view: View) -> Iterator[Block]:
             ]
         except InputError as error:
             problem = Text(str(error), "warning")
-    undo = [Button("Undo", link(edits=made[:-1] or None))] * bool(made)
+    undo = [Button("Undo", link(edits=made[:-1] or None))] if made else []
     title = html.Strong(
         f"What if… site {site[0]}:{site[1] + 1:,}" if site else "What if… click a diamond in the Sites lane",
         className="field",
@@ -89,6 +93,7 @@ def edit_controls(view: View) -> Iterator[Block]:
 
 
 def track_controls(view: View) -> Iterator[Block]:
+    """Which tracks are drawn, in which order and on which scale."""
     tracks, shown = state.all_tracks(view), state.shown_tracks(view)
     colours = {track: colour for cell in state.cells(view) for track, colour in track_colours(view, cell).items()}
     scale = view.pick("Scale", "scale", state.SCALES)
@@ -97,8 +102,9 @@ def track_controls(view: View) -> Iterator[Block]:
         Button("All", link(tracks=tracks)),
         Button("None", link(tracks=[])),
         scale,
-        *[Field("Top of the scale", "top", view.text("top"), "100")] * (scale.value == "fixed"),
     ]
+    if scale.value == "fixed":
+        items.append(Field("Top of the scale", "top", view.text("top"), "100"))
     if len(shown) > 1:
         moved = view.choice("moving", shown)
         place, rest = shown.index(moved), [track for track in shown if track != moved]

@@ -6,35 +6,47 @@ import numpy as np
 import pandas as pd
 
 from ....core.analyses.balanced.fits import Fit
-from ....core.analyses.balanced.scoring import CandidateScores, explain
+from ....core.analyses.balanced.scoring import explain
+from ....core.engine.parts import Result
 from ....core.features.columns import bin_pairs
 from ....core.genome.promoters import with_anchor_genes
 from ....core.genome.windows import BINS
-from ....core.learning.algorithms.registry import ALGORITHMS
+from ....core.learning.algorithms.registry import ALGORITHMS, MAIN_ALGORITHM
+from ....core.pairs.candidates import Candidates
+from ....core.study.inputs.annotations import GENES
 from ...blocks import Block, Button, Chart, Controls, Table, Text
 from ...figures.charts import Marks, bars
 from ...figures.theme import BLUE, RED, SEQUENTIAL
 from ...figures.window import Shading, by_bin, heat_map
-from ...view import View, link
+from ...view import View, link, stored
 from ...wording import MODEL_LABELS, TESTED_ON, length
-from ..shared import annotated, pair_link, pair_table
+from ..pair_tables import observed_words, pair_link, pair_table
+from ..study_data import annotated
 from . import state
 
 _SHAP = "Contribution to the log-odds"
 _REASONS = 10
+_STATUS = {"yes": "an observed loop", "no": "not detected", "unknown": "a candidate"}
 
 
-def _scores(view: View, cell: str, row: int) -> Iterator[Block]:
+def _row(view: View, result: Result, cell: str) -> int | None:
+    """The selected pair's row among the candidates that this result was made from."""
+    return state.selected_pair(view, view.basis(result, Candidates(cell)).pairs)
+
+
+def _scores(view: View, cell: str) -> Iterator[Block]:
     scores = {}
-    for name in ALGORITHMS if cell in view.study.mapped_cells else ():
-        result = view.peek(Fit(cell, algorithm=name, protocol=view.protocol))
-        held = result["scores"].set_index("candidate")["score"] if result else pd.Series()
-        scores[MODEL_LABELS[name]] = float(held.get(row, np.nan))
-    for kind, task in state.score_tasks(view, cell).items():
-        if (result := view.peek(task)) and (kind == "genome" or view.protocol == "strict"):
-            scores["XGBoost" if isinstance(task, CandidateScores) else "Genome-wide model"] = float(
-                result["scores"]["score"].iloc[row]
-            )
+    if cell in view.study.mapped_cells:
+        scores = {algorithm.label: np.nan for algorithm in ALGORITHMS.values()}
+        fits = {name: Fit(cell, algorithm=name, protocol=view.protocol) for name in ALGORITHMS}
+        for name, fit in stored(fits, view.peek).items():
+            tested = fit.scores["score"][fit.scores["candidate"] == _row(view, fit, cell)]
+            scores[MODEL_LABELS[name]] = float(tested.iloc[0]) if len(tested) else np.nan
+    for kind, result in stored(state.score_tasks(view, cell), view.peek).items():
+        row = _row(view, result, cell)
+        if row is not None and (kind == "genome" or view.protocol == "strict"):
+            label = "Genome-wide model" if kind == "genome" else MODEL_LABELS[MAIN_ALGORITHM]
+            scores[label] = float(result.scores["score"].iloc[row])
     caption = (
         f"Scores {TESTED_ON[view.protocol]}. A dash means that the pair is not among those tested in the balanced "
         "sample. Balanced scores assume that half of all pairs loop; only the genome-wide score is a calibrated "
@@ -44,7 +56,7 @@ def _scores(view: View, cell: str, row: int) -> Iterator[Block]:
 
 
 def _reasons(view: View, cell: str, pair: pd.DataFrame) -> Iterator[Block]:
-    why = explain(view.study, cell, view.need(Fit(cell)), pair)
+    why = explain(view.study, cell, pair, view.need)
     caption = (
         f"SHAP values of the balanced XGBoost model, each spread over its column's bins. From {why.start:+.2f} they "
         f"add up to log-odds {why.log_odds:+.2f}, a score of {why.score:.2f}."
@@ -66,20 +78,21 @@ def _reasons(view: View, cell: str, pair: pd.DataFrame) -> Iterator[Block]:
 
 
 def loop_detail(view: View) -> Iterator[Block]:
+    """The selected pair's scores, bins and reasons."""
     cell = state.cells(view)[0]
-    if not view.text("loop") or not (own := state.scored(view, cell)):
+    scored = state.scored(view, cell) if view.text("loop") else None
+    if not scored:
         return
-    if (row := state.selected_pair(view, own)) is None:
+    row = state.selected_pair(view, scored.pairs)
+    if row is None:
         yield Text(
             f"The selected pair is no candidate in {cell}: its sites lie elsewhere or are missing.",
             link=("Clear the selection.", link(loop=None)),
         )
         return
-    pair, tracks = own.pairs.iloc[[row]], view.study.tracks(cell)
+    pair, tracks = scored.pairs.iloc[[row]], view.study.tracks(cell)
     chrom, left, right = pair[["chrom", "left", "right"]].iloc[0]
-    status = (
-        "an observed loop" if own.labels[row] else "not detected" if cell in view.study.mapped_cells else "a candidate"
-    )
+    status = _STATUS[observed_words(pair)[0]]
     yield Text(f"{chrom}:{left + 1:,} to {right + 1:,} ({length(right - left)}), {status} in {cell}", "heading")
     yield Controls(
         [
@@ -87,8 +100,8 @@ def loop_detail(view: View) -> Iterator[Block]:
             Button("Clear the selection", link(loop=None)),
         ]
     )
-    yield from _scores(view, cell, row)
-    bins = np.vstack([bin_pairs(view.study, cell, track, pair, range(BINS + 1)) for track in tracks])
+    yield from _scores(view, cell)
+    bins = np.vstack([bin_pairs(view.study.signal(cell, track, view.need), pair, range(BINS + 1)) for track in tracks])
     relative = np.abs(bins) / np.maximum(np.abs(bins).max(axis=1, keepdims=True), 1e-30)
     figure = heat_map(
         tracks, relative, Shading("Share of the track's highest bin", ".0%", np.max, scale=[SEQUENTIAL[0], [1, BLUE]])
@@ -105,18 +118,22 @@ def loop_detail(view: View) -> Iterator[Block]:
 
 
 def loop_table(view: View) -> Iterator[Block]:
+    """All observed or predicted loops of the cell line."""
     cell = state.cells(view)[0]
-    if not (own := state.scored(view, cell)):
+    scored = state.scored(view, cell)
+    if not scored:
         return
-    genes = annotated(view, "genes")
+    genes, gene_task = annotated(view, GENES), GENES.task(view.study.spec)
 
     def make() -> pd.DataFrame:
-        scores = np.full(len(own.labels), np.nan) if own.scores is None else own.scores
-        rows = np.flatnonzero(own.labels | (scores >= own.start_threshold))
-        pairs = with_anchor_genes(own.pairs.iloc[rows], genes, view.study.assembly)
-        return pair_table(pairs, Score=scores[rows], Observed=np.where(own.labels[rows], "yes", "no"))
+        kept = scored.pairs["label"].to_numpy()
+        if scored.scores is not None:
+            kept = kept | (scored.scores >= scored.start_threshold)
+        pairs = with_anchor_genes(scored.with_scores(np.flatnonzero(kept)), genes, view.study.assembly)
+        return pair_table(pairs, Score=pairs["score"], Observed=observed_words(pairs))
 
-    table = view.study.remember(("loop table", cell, own.kind, genes is None), make)
+    gene_source = view.need(gene_task).path if gene_task and genes is not None else None
+    table = view.session.cache.remember(make, "loop table", scored.source, gene_source)
     caption = (
         "Observed loops, and those predicted at the starting threshold. Sort by a header, filter beneath it, and click "
         "a row to go there."

@@ -2,20 +2,24 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from ....core.analyses.balanced.scoring import CandidateScores, matching_threshold
-from ....core.analyses.prediction.calls import DEFAULT_PRECISION, called
-from ....core.analyses.prediction.tasks import Prediction, can_predict, default_prediction
+from ....core.analyses.balanced.scoring import CandidateScores, PairScores, matching_threshold
+from ....core.analyses.prediction.calls import DEFAULT_PRECISION, is_called
+from ....core.analyses.prediction.tasks import GenomeScores, Prediction, can_predict, default_prediction
 from ....core.analyses.variants.edits import Edit
 from ....core.engine.task import Task
 from ....core.genome.arrays import Array
 from ....core.genome.locus import Locus, parse_locus, rich_locus
+from ....core.learning.metrics import THRESHOLD
 from ....core.pairs.candidates import Candidates
-from ...view import View
-from ..shared import annotated
+from ....core.study.inputs.annotations import GENES
+from ....core.study.study import Study
+from ...view import RESULTS, View
+from ..study_data import annotated
 
 SCORE_LABELS = {"genome": "Genome-wide", "balanced": "Balanced"}
 SCALES = {"auto": "Auto", "shared": "Shared", "fixed": "Fixed", "log": "Log"}
@@ -30,100 +34,120 @@ def cells(view: View) -> list[str]:
 
 
 def all_tracks(view: View) -> list[str]:
+    """Those of the shown cell lines."""
     return list(dict.fromkeys(track for cell in cells(view) for track in view.study.tracks(cell)))
 
 
 def shown_tracks(view: View) -> list[str]:
     """Stacked cell lines start with one track a group, and all the architectural ones, so that both fit."""
-    tracks, group = all_tracks(view), view.study.group
-    few = [
-        t
-        for t in tracks
-        if group(t) == "architectural" or t == next(each for each in tracks if group(each) == group(t))
-    ]
-    return view.many("tracks", tracks, few if len(cells(view)) > 1 else tracks)
+    tracks = opening = all_tracks(view)
+    if len(cells(view)) > 1:
+        group = view.study.group
+        first_of_group = {group(track): track for track in reversed(tracks)}
+        opening = [track for track in tracks if group(track) == "architectural" or track in first_of_group.values()]
+    return view.many("tracks", tracks, opening)
 
 
 def genome_model(view: View, cell: str) -> Prediction | None:
+    """The prediction that the browser and what-if use, where there can be one."""
     return default_prediction(view.study, cell) if can_predict(view.study, cell) else None
 
 
-def score_tasks(view: View, cell: str) -> dict[str, Task]:
+def score_tasks(view: View, cell: str) -> dict[str, Task[Study, GenomeScores | PairScores]]:
     """The ways to score this cell line's candidates; a stored one comes first, and of those the genome-wide one."""
-    tasks = {
-        "genome": genome_model(view, cell),
-        "balanced": CandidateScores(cell) if cell in view.study.mapped_cells else None,
-    }
-    found = {name: task for name, task in tasks.items() if task}
-    return dict(sorted(found.items(), key=lambda item: (view.peek(item[1]) is None, item[0] == "balanced")))
+    tasks: dict[str, Task[Study, GenomeScores | PairScores]] = {}
+    model = genome_model(view, cell)
+    if model:
+        tasks["genome"] = model
+    if cell in view.study.mapped_cells:
+        tasks["balanced"] = CandidateScores(cell)
+    unbuilt = [name for name, task in tasks.items() if not view.study.stored(task)]
+    if unbuilt:
+        view.text(RESULTS)
+    return {name: tasks[name] for name in sorted(tasks, key=lambda name: name in unbuilt)}
 
 
 @dataclass(frozen=True)
 class Scored:
-    pairs: pd.DataFrame
-    axis: Array  # of the left anchors
-    labels: Array
-    scores: Array | None = None
-    kind: str = ""
-    start_threshold: float = 0.5
+    """A cell line's candidates, which here always have `label` and `assayed`, and their scores if any are stored."""
 
-    def touching(self, view: View, locus: Locus) -> Array:
-        origin = view.study.assembly.linear([locus.chrom], 0)[0]
-        rows = np.arange(
-            *np.searchsorted(self.axis, [origin + locus.start - view.study.settings.max_span, origin + locus.end])
-        )
-        return np.asarray(rows[self.pairs["right"].to_numpy()[rows] >= locus.start])
+    pairs: pd.DataFrame
+    source: Path  # the stored result that decides all of it
+    scores: Array | None = None
+    start_threshold: float = THRESHOLD
+
+    def on(self, chrom: str) -> Array:
+        """The rows of a chromosome, by their left anchor."""
+        return np.flatnonzero(self.pairs["chrom"] == chrom)
+
+    def touching(self, locus: Locus) -> Array:
+        """The rows whose span overlaps the locus."""
+        rows = self.on(locus.chrom)
+        left, right = (self.pairs[end].to_numpy()[rows] for end in ("left", "right"))
+        return np.asarray(rows[(left < locus.end) & (right >= locus.start)])
+
+    def with_scores(self, rows: Array) -> pd.DataFrame:
+        """These pairs with their `score`, which is NaN while none is stored."""
+        return self.pairs.iloc[rows].assign(score=np.nan if self.scores is None else self.scores[rows])
+
+
+def _labelled(pairs: pd.DataFrame) -> pd.DataFrame:
+    return pairs if "label" in pairs else pairs.assign(label=False, assayed=False)
 
 
 def scored(view: View, cell: str, asking: bool = False) -> Scored | None:
+    """None until the candidates are built. One section of the page is `asking` for what is missing."""
     look = view.get if asking else view.peek
-    if not (candidates := look(Candidates(cell))):
-        return None
     tasks = score_tasks(view, cell)
-    kind = view.choice("scores", tasks) if tasks else ""
-    result = look(tasks[kind]) if tasks else None
+    result = look(tasks[view.choice("scores", tasks)]) if tasks else None
+    if result is None:
+        candidates = look(Candidates(cell))
+        return Scored(_labelled(candidates.pairs), candidates.path) if candidates else None
+    pairs, scores = _labelled(view.basis(result, Candidates(cell)).pairs), result.scores
 
-    def make() -> Scored:
-        pairs = candidates["pairs"]
-        axis = view.study.assembly.linear(pairs["chrom"], pairs["left"])
-        labels = pairs["label"].to_numpy() if "label" in pairs else np.zeros(len(pairs), dtype=bool)
-        if not result:
-            return Scored(pairs, axis, labels)
-        scores = result["scores"]["score"].to_numpy()
-        loops = labels.sum() if labels.any() else called(result, DEFAULT_PRECISION).sum()
-        return Scored(pairs, axis, labels, scores, kind, round(matching_threshold(scores, int(loops)), 3))
+    def start_threshold() -> float:
+        """It gives as many calls as there are observed loops, on the chromosomes where those were called."""
+        if pairs["label"].any():
+            return matching_threshold(scores["score"].to_numpy()[pairs["assayed"]], int(pairs["label"].sum()))
+        return matching_threshold(scores["score"].to_numpy(), int(is_called(scores, DEFAULT_PRECISION).sum()))
 
-    return view.study.remember(("scored", cell, result.path if result else None), make)
+    start = view.session.cache.remember(start_threshold, "threshold", result.path)
+    return Scored(pairs, result.path, scores["score"].to_numpy(), round(start, 3))
 
 
-def threshold(view: View, own: Scored) -> float:
-    return view.number("threshold", own.start_threshold, 0, 1)
+def threshold(view: View, candidates: Scored) -> float:
+    """The score from which a pair is drawn as predicted."""
+    return view.number("threshold", candidates.start_threshold, 0, 1)
 
 
 def locus(view: View) -> Locus:
-    study = view.study
-    if text := view.text("locus"):
-        return parse_locus(text, study.assembly, annotated(view, "genes"))
+    """The typed one, or else a stretch that is rich in loops."""
+    study, typed = view.study, view.text("locus")
+    if typed:
+        return parse_locus(typed, study.assembly, annotated(view, GENES))
     # The same for every cell line, so that switching between them stays in place.
-    first = scored(view, (study.mapped_cells or study.cells)[0])
-    loops = first.pairs[first.labels] if first else pd.DataFrame()
+    first = view.peek(Candidates((study.mapped_cells or study.cells)[0]))
+    loops = first.pairs[first.pairs["label"]] if first and "label" in first.pairs else pd.DataFrame()
     return rich_locus(loops, study.assembly)
 
 
-def selected_pair(view: View, own: Scored) -> int | None:
-    """The selected loop's row among the candidates."""
-    if not (match := re.fullmatch(r"(\S+):(\d{1,10})-(\d{1,10})", view.text("loop"))):
+def selected_pair(view: View, pairs: pd.DataFrame) -> int | None:
+    """The selected loop's row among these candidates."""
+    match = re.fullmatch(r"(\S+):(\d{1,10})-(\d{1,10})", view.text("loop"))
+    if not match:
         return None
-    left = view.study.assembly.linear([match[1]], int(match[2]) - 1)[0]
-    rows = np.arange(np.searchsorted(own.axis, left), np.searchsorted(own.axis, left, "right"))
-    rows = rows[own.pairs["right"].to_numpy()[rows] == int(match[3]) - 1]
+    rows = np.flatnonzero(pairs["left"].to_numpy() == int(match[2]) - 1)
+    near = pairs.iloc[rows]
+    rows = rows[(near["right"] == int(match[3]) - 1) & (near["chrom"] == view.study.assembly.match(match[1]))]
     return int(rows[0]) if len(rows) else None
 
 
 def selected_site(view: View) -> tuple[str, int] | None:
+    """Its chromosome and position."""
     match = re.fullmatch(r"(\S+):(\d{1,10})", view.text("site"))
     return (match[1], int(match[2]) - 1) if match else None
 
 
 def edits(view: View) -> list[Edit]:
+    """The what-if edits, in the order in which they were made."""
     return [Edit.parse(text) for text in view.items("edits")[:MAX_EDITS]]
