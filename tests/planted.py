@@ -65,3 +65,35 @@ def edit(folder, old, new):
     path = folder / "study.toml"
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new))
+
+
+def keep_loops(folder, cell, chroms):
+    """As if the cell line's loops were called on these chromosomes only. Returns the lines that it removes."""
+    path = folder / f"{cell}.bedpe"
+    lines = path.read_text().splitlines(keepends=True)
+    path.write_text("".join(line for line in lines if line.split("\t")[0] in chroms))
+    return [line for line in lines if line.split("\t")[0] not in chroms]
+
+
+def add_expression(folder, **marks):
+    """Genes with a table of expression. Each keyword is a cell line, with the marks that it gets.
+
+    H3K4me3 follows expression at each gene's start; any other mark is noise.
+    """
+    rng = np.random.default_rng(0)
+    starts = pd.DataFrame([(c, 90_000 + 70_000 * n) for c in SIZES for n in range(70)], columns=["chrom", "at"])
+    names = [f"G{n}" for n in range(len(starts))]
+    genes = starts.assign(end=starts["at"] + 9000, name=names, score=0, strand="+")
+    genes.to_csv(folder / "genes.bed", sep="\t", header=False, index=False)
+    levels = pd.DataFrame({"gene": names})
+    for cell, tracks in marks.items():
+        activity = rng.lognormal(1, 1, len(genes)) * (rng.random(len(genes)) < 0.8)
+        levels[cell] = activity**2
+        for track in tracks:
+            heights = activity if track == "H3K4me3" else rng.uniform(1, 20, len(genes))
+            write_peaks(folder / f"{cell}_{track}.narrowPeak", starts, heights)
+            section = f"[cell_lines.{cell}.tracks]\n"
+            edit(folder, section, f'{section}{track} = "{cell}_{track}.narrowPeak"\n')
+    levels.to_csv(folder / "levels.csv", index=False)
+    edit(folder, "simulated = true", 'simulated = true\ngenes = "genes.bed"\nexpression = "levels.csv"')
+    return folder

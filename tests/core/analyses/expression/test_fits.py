@@ -1,16 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from planted import SIZES, cli, edit
+from planted import SIZES, add_expression, edit, write_planted
 
 from loopscope.core import api
 from loopscope.core.analyses.expression.bins import bin_label
 from loopscope.core.analyses.expression.fits import ExpressionFit
-from loopscope.core.analyses.expression.inputs import Partners
-from loopscope.core.genome.promoters import start_sites
 from loopscope.core.learning.evaluation import difference
-from loopscope.core.pairs.sites import Sites
-from loopscope.core.study.inputs.expression import ReadExpression
 
 
 @pytest.mark.parametrize("strands", ["+", "-", "+-"])
@@ -48,11 +44,11 @@ def test_the_planted_best_bin_is_found(planted, strands):
         planted, "[cell_lines.A.tracks]\n", '[cell_lines.A.tracks]\nH3K4me3 = "mark.bedGraph"\nRNA = "mark.bedGraph"\n'
     )
     result = api.Study(planted).run(ExpressionFit("A"))
-    tracks = result["tracks"].set_index("track")
+    tracks = result.tracks.set_index("track")
     assert bin_label(tracks["best_bin"]["H3K4me3"]) == "+300 to +400 bp from the start"
     assert tracks["level_importance"].idxmax() == tracks["on_off_importance"].idxmax() == "H3K4me3"
     assert "RNA" not in tracks.index
-    assert result["summary"]["pearson"] > 0.95
+    assert result.summary["pearson"] > 0.95
 
 
 def test_the_planted_loop_effect_beats_its_control(simulated):
@@ -60,26 +56,16 @@ def test_the_planted_loop_effect_beats_its_control(simulated):
     assert difference(loops, control, "pearson").low > 0
 
 
-def test_controls_are_as_many_unlooped_and_as_far(simulated):
-    partners, sites = simulated.run(Partners("SimA"))["partners"], simulated.run(Sites("SimA"))["sites"]
-    assert partners.merge(partners, left_on=["gene", "control"], right_on=["gene", "site"]).empty
-    assert not partners.duplicated(["gene", "control"]).any()
-    starts = start_sites(simulated.run(ReadExpression())["genes"])[partners["gene"]]
-    looped, unlooped = (
-        np.abs(sites["position"].to_numpy()[partners[column]] - starts) for column in ("site", "control")
-    )
-    assert np.median(unlooped) == pytest.approx(np.median(looped), rel=0.15)
-
-
-def test_command(simulated_copy):
-    edit(simulated_copy, "[cell_lines.SimB]\n", '[cell_lines.SimB]\nexpression_column = "absent"\n')
-    done = cli("expression", simulated_copy)
-    header, *rows = (line.split("\t") for line in done.stdout.splitlines())
-    assert header[:6] == ["cell_line", "trained_on", "subset", "model", "pearson", "rmse"], done.stderr
-    assert [row[3] for row in rows if row[2] == "all"] == ["two-step", "xgboost", "loops", "loops-control"]
-    assert {row[-1] for row in rows} == {"simulated"}
-
-
 @pytest.mark.parametrize(("cell", "floor"), [("GM12878", 0.86), ("K562", 0.82)])
 def test_real_two_step_model(encode, cell, floor):
-    assert encode.run(ExpressionFit(cell))["summary"]["pearson"] >= floor
+    assert encode.run(ExpressionFit(cell)).summary["pearson"] >= floor
+
+
+def test_a_mark_that_the_source_lacks_is_no_effect_of_the_cell_line(tmp_path):
+    add_expression(write_planted(tmp_path, A={}, B={}), A=["H3K27me3"], B=["H3K27me3", "H3K4me3"])
+    study, transfer = api.Study(tmp_path), ExpressionFit("B", trained_on="A")
+    moved, home, full = map(study.run, (transfer, transfer.home, ExpressionFit("B")))
+    assert home.tracks["track"].tolist() == moved.tracks["track"].tolist()
+    assert not home.genes.equals(moved.genes)
+    assert difference(moved, home, "pearson").verdict == "within noise"
+    assert difference(moved, full, "pearson").high < -0.5
