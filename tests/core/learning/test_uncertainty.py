@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import binom
 from sklearn import metrics as reference
 
 from loopscope.core.genome.assembly import Assembly
@@ -126,9 +127,12 @@ def test_equal_aurocs_and_correlations_rarely_differ_beyond_noise(statistic, cou
 
 
 @pytest.mark.parametrize("signal", [0, 0.7])
-@pytest.mark.parametrize("count", COUNTS)
-def test_equally_informed_cross_validated_models_rarely_differ_beyond_noise(count, signal):
-    assert cross_validated_rate(count, "human", signal, repeats=200) <= LEVEL
+def test_equally_informed_cross_validated_models_rarely_differ_beyond_noise(signal):
+    """Without signal the rate is just under 5%, so a single count gets the sampling error of its repeats."""
+    repeats = 200
+    rates = [cross_validated_rate(count, "human", signal, repeats) for count in COUNTS]
+    assert np.mean(rates) <= LEVEL
+    assert max(rates) <= binom.ppf(0.99, repeats, LEVEL) / repeats
 
 
 @pytest.mark.parametrize(("count", "gain"), [(3, 0.15), (5, 0.08), (10, 0.06), (23, 0.05)])
