@@ -7,7 +7,7 @@ from chrome import after, chromium, load, open_pages, redraw, serving
 from playwright.sync_api import Page
 
 from loopscope.core import api
-from loopscope.core.study.annotations import annotation
+from loopscope.core.study.inputs.annotations import GENES
 from loopscope.dashboard.pages import PAGES
 
 Timings = Iterator[tuple[str, dict[str, float]]]  # a kind of action, and the milliseconds of each of its cases
@@ -34,7 +34,7 @@ def _controls(page: Page) -> dict[str, float]:
 def _genome(page: Page, study: api.Study) -> Timings:
     cell, other = study.cells[:2]
     chrom, left, right = api.predict(study, cell).nlargest(1, "score").iloc[0, :3]
-    genes = study.run(annotation(study, "genes"))["rows"]["name"].sample(3, random_state=0)
+    genes = study.run(GENES.task(study.spec)).rows["name"].sample(3, random_state=0)
     redraw(page, "/browser")
     yield "go to a gene", {gene: redraw(page, f"?locus={gene}") for gene in genes}
     yield (

@@ -38,12 +38,12 @@ def _py_genome_tracks(study: api.Study, region: str) -> float:
 
     (folder := WORK / "pygenometracks").mkdir(exist_ok=True)
     chrom, sections = region.partition(":")[0], ["[x-axis]"]
-    genes = pd.read_csv(study.locate(str(study.spec.genes)), sep="\t").iloc[:, :6]
+    genes = pd.read_csv(study.locate(str(study.spec.file("genes"))), sep="\t").iloc[:, :6]
     genes.sort_values(list(genes)[:2]).to_csv(folder / "genes.bed", sep="\t", header=False, index=False)
     sections += [f"[genes]\nfile = {folder}/genes.bed\nheight = 3"]
     sections += [f"[loops]\nfile = {study.locate(study.line('GM12878').loops[0].file)}\nfile_type = links"]
     for name in study.tracks("GM12878"):
-        steps: Any = next(study.track("GM12878", name).open(study).chunks(chrom, np.zeros(1), np.zeros(1)))
+        steps: Any = next(study.signal("GM12878", name).chunks(chrom, np.zeros(1), np.zeros(1)))
         breaks, levels = steps.breaks.astype(int).tolist(), steps.levels.tolist()
         with pyBigWig.open(str((folder / f"{name}.bw").absolute()), "w") as file:
             file.addHeader([(chrom, study.assembly.sizes[chrom])])
@@ -70,7 +70,7 @@ def browser() -> Rows:
             yield f"switching the subset on {path}", f"{switch:.0f} ms"
         tracks = ["DNase", "RAD21", "YY1"]
         fit = Fit("GM12878", custom_subset("timed", tracks))
-        study.result_path(fit).unlink(missing_ok=True)
+        study.results.path(fit).unlink(missing_ok=True)
         redraw(page, f"/compare?ticked={','.join(tracks)}&name=timed")
         page.get_by_role("button", name="Save and run").click()
         seconds, _ = timed(lambda: page.wait_for_selector("#subsets td:has-text('timed')"))
@@ -124,7 +124,7 @@ def load() -> Rows:
     study, users = api.Study(folder), 20
     api.add_subset(study, "load", study.tracks("GM12878")[:-1])
     forest = Permutation(Fit("GM12878", custom_subset("load", study.tracks("GM12878")[:-1]), "rf"))
-    study.result_path(forest).unlink(missing_ok=True)
+    study.results.path(forest).unlink(missing_ok=True)
     with serving("serve", folder, "--no-build") as address:
         template = _recorded_request(address)
         with chromium() as page:
@@ -134,7 +134,7 @@ def load() -> Rows:
             page.wait_for_selector(".job.running")
         with ThreadPoolExecutor(users) as pool:
             waits = np.concatenate(list(pool.map(lambda seed: _user(address, template, seed, 30), range(users))))
-        training = "training throughout" if not study.stored(forest) else "which ended early"
+        training = "training throughout" if not study.results.current(forest) else "which ended early"
     delete_subset(study, "load")
     yield (
         f"{users} users for 30 s beside a forest {training}",

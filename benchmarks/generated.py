@@ -14,7 +14,7 @@ from loopscope.core.io.chrom_sizes import read_assembly
 from loopscope.core.io.loop_writers import write_loops
 from loopscope.core.pairs.candidates import Candidates, as_loops
 from loopscope.core.pairs.sample import anchor_strengths
-from loopscope.core.pairs.sites import Sites
+from loopscope.core.pairs.sites import SITE_SPACING, Sites
 
 SIZES = {name: size for name, size in read_assembly("hg19").sizes.items() if name not in ("chrY", "chrM")}
 
@@ -100,20 +100,51 @@ def variant_file(sites: pd.DataFrame, count: int) -> Path:
     return path
 
 
+def many_sites_study(count: int, tracks: int) -> Path:
+    """Peak tracks on `count` sites of hg19, of which RAD21 has all. Loops favour strong sites that lie close."""
+    folder, rng = WORK / f"sites-{count}-{tracks}", np.random.default_rng(0)
+    if (folder / "study.toml").exists():
+        return folder
+    folder.mkdir(exist_ok=True)
+    step = 2 * SITE_SPACING  # so that thinning removes none
+    slots = pd.concat(pd.DataFrame({"chrom": c, "at": np.arange(step, size - step, step)}) for c, size in SIZES.items())
+    sites = slots.iloc[np.sort(rng.choice(len(slots), count, replace=False))]
+    chrom, at, strength = sites["chrom"].to_numpy(), sites["at"].to_numpy(), rng.lognormal(3, 1, count)
+
+    loops = count // 5
+    left = rng.choice(count, loops, p=strength / strength.sum())
+    nearby = np.minimum(left[:, None] + rng.geometric(0.1, (loops, 3)), count - 1)
+    right = nearby[np.arange(loops), strength[nearby].argmax(axis=1)]
+    ends = [column for end in (left, right) for column in (chrom[end], at[end] - 500, at[end] + 500)]
+    pd.DataFrame(dict(enumerate(ends))).to_csv(folder / "loops.bedpe", sep="\t", header=False, index=False)
+
+    text = 'name = "Generated"\nsimulated = true\nassembly = "hg19"\n'
+    text += '[cell_lines.Dense]\nloops = "loops.bedpe"\n[cell_lines.Dense.tracks]\n'
+    for name in ("RAD21", "CTCF", *(f"Noise{number}" for number in range(1, tracks - 1))):
+        heights = strength if name == "RAD21" else strength * rng.lognormal(0, 1, count)
+        columns = (chrom, at - 150, at + 150, ".", 0, ".", heights.round(2), -1, -1, 150)
+        peaks = pd.DataFrame(dict(enumerate(columns)))
+        if name != "RAD21":
+            peaks = peaks[rng.random(count) < 0.3]
+        peaks.to_csv(folder / f"{name}.narrowPeak", sep="\t", header=False, index=False)
+        text += f'{name} = "{name}.narrowPeak"\n'
+    (folder / "study.toml").write_text(text)
+    return folder
+
+
 def scaled_study(times: int) -> Path:
     """The real study's CTCF and RAD21 peaks and two whole-genome bigWigs of noise, with `times` as many loops in the
     files and in the sample. The loops are drawn at random, favouring strong sites that lie close together."""
     real, folder = Study(real_study()), WORK / f"scaled-{times}"
     folder.mkdir(exist_ok=True)
     text = 'name = "Generated"\nsimulated = true\nassembly = "hg19"\n'
-    shared = {"genes": real.spec.genes, "motifs": real.spec.motifs, "expression": real.spec.sources()[3]}
+    shared = {"genes": real.spec.file("genes"), "motifs": real.spec.file("motifs")}
+    shared["expression"] = real.spec.expression.file
     text += "".join(f'{key} = "{real.locate(str(source))}"\n' for key, source in shared.items())
     text += f'[settings]\nmax_loops = {times * real.settings.max_loops}\n[groups]\nOne = "tf"\nTwo = "histone"\n'
     for cell in real.cells:
-        pairs = real.run(Candidates(cell))["pairs"]
-        weights = anchor_strengths(pairs, real.run(Sites(cell))["sites"]).prod(axis=1) / (
-            pairs["right"] - pairs["left"]
-        )
+        pairs = real.run(Candidates(cell)).pairs
+        weights = anchor_strengths(pairs, real.run(Sites(cell)).sites).prod(axis=1) / (pairs["right"] - pairs["left"])
         drawn = np.random.default_rng(0).choice(
             len(pairs), times * pairs["label"].sum(), replace=False, p=np.sqrt(weights) / np.sqrt(weights).sum()
         )

@@ -16,6 +16,8 @@ BENCHMARKS = {
     "bam": "reading",
     "loops": "reading",
     "predict": "predicting",
+    "genome": "genome_wide",
+    "sites": "genome_wide",
     "demo": "browsing",
     "browser": "browsing",
     "load": "browsing",

@@ -12,7 +12,7 @@ from generated import scaled_study, variant_file
 from harness import WORK, Rows, Usage, loopscope, real_study, timed
 
 from loopscope.core import api
-from loopscope.core.analyses.plan import EXTRAS
+from loopscope.core.analyses.registry import ANALYSES
 from loopscope.core.pairs.sites import Sites
 
 MAIN = ("--subset", "all", "--algorithm", "xgboost")
@@ -20,7 +20,7 @@ BUILDS = {
     "files to XGBoost metrics": (*MAIN, "--no-importance"),
     "its importance, null and candidate scores": MAIN,
     "XGBoost on the other subsets": ("--algorithm", "xgboost", "--no-importance"),
-    **{f"`--with {extra}`": (*MAIN, "--no-importance", "--with", extra) for extra in EXTRAS},
+    **{f"`--with {extra}`": (*MAIN, "--no-importance", "--with", extra) for extra in ANALYSES},
 }
 
 
@@ -42,7 +42,7 @@ def _commands(study: api.Study) -> Timings:
     line, genome = study.line(cell), study.spec.assembly if study.spec.assembly == "hg19" else None
     assembly = genome or study.locate(study.spec.assembly)
     loops, track = study.locate(line.loops[0].file), study.locate(list(line.tracks.values())[-1].file[0])
-    variants = variant_file(study.run(Sites(cell))["sites"], 100)
+    variants = variant_file(study.run(Sites(cell)).sites, 100)
     plan = api.Plan(subsets=["all"], algorithms=["xgboost"])
     cases: dict[str, tuple[tuple[object, ...], Callable[[], object] | None]] = {
         "check": ((folder,), partial(api.check, folder)),

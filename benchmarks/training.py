@@ -15,9 +15,9 @@ from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
 from loopscope.core.analyses.balanced.fits import Fit
+from loopscope.core.analyses.balanced.protocols import protocol_splits
 from loopscope.core.api import Study
 from loopscope.core.features.subsets import STANDARD
-from loopscope.core.learning import splits
 
 CELL = "GM12878"
 
@@ -39,8 +39,8 @@ STOCK: dict[str, Callable[[], Any]] = {
 def _stock(study: Study, fit: Fit, protocol: str) -> tuple[float, float]:
     """Seconds to fit and score the protocol's first split, and the accuracy. Binning is not counted."""
     matrix = fit.matrix(study)
-    pairs, values = study.run(matrix.sample)["pairs"], matrix.load(study)
-    labels, split = pairs["label"].to_numpy(), splits(protocol, pairs, study.assembly, 0)[0]
+    pairs, values = study.run(matrix.sample).pairs, matrix.load(study)
+    labels, split = pairs["label"].to_numpy(), protocol_splits(protocol, pairs, study)[0]
     train, test = values[split.train], values[split.test]
     del values
     seconds, called = timed(lambda: STOCK[fit.algorithm]().fit(train, labels[split.train]).predict(test))
@@ -72,7 +72,7 @@ def xgboost() -> Rows:
         "build", folder, "--cell-line", CELL, "--subset", "all", "--algorithm", "xgboost", "--no-importance"
     )
     study = Study(folder)
-    folds = study.run(Fit(CELL))["folds"]["accuracy"]
+    folds = study.run(Fit(CELL)).folds["accuracy"]
     seconds, accuracy = _stock(study, Fit(CELL, layout="uniform"), "strict")
     yield (
         "files to five folds of XGBoost metrics",
@@ -91,8 +91,8 @@ def paper() -> Rows:
     study = Study(folder)
     fits = [Fit(CELL, subset, algorithm, "paper") for subset in STANDARD.values() for algorithm in STOCK]
     for fit in fits:
-        for task in (fit, *study.needs(fit)):
-            study.result_path(task).unlink(missing_ok=True)
+        for task in (fit, *study.results.keys.needs(fit)):
+            study.results.path(task).unlink(missing_ok=True)
     ours = loopscope("build", folder, "--protocol", "paper", "--cell-line", CELL, "--no-importance")
     yield (
         "the 36 `paper` results of GM12878, binning included",
@@ -104,7 +104,7 @@ def paper() -> Rows:
         seconds, accuracy = _stock(study, sampled, "paper")
         ratios = [fit.matrix(study).width / sampled.matrix(study).width for fit in fits if fit.algorithm == algorithm]
         total += seconds * sum(ratio ** (0.5 if algorithm == "rf" else 1) for ratio in ratios)
-        own = study.run(sampled)["summary"]["accuracy"]
+        own = study.run(sampled).summary["accuracy"]
         yield (
             f"stock `{algorithm}` on `architectural`",
             f"{seconds:.0f} s, accuracy {accuracy:.3f} (ours {own:.3f})",
