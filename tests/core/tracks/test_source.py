@@ -33,7 +33,7 @@ def test_replicates_average_and_strands_add(planted):
         '[cell_lines.A.tracks]\nRNA = ["a.bedGraph", "b.bedGraph"]\nX = ["a.bedGraph", "b.bedGraph"]\n',
     )
     study = api.Study(planted)
-    assert [study.track("A", name).open(study).bin("chr1", np.array([[0, 100]])).item() for name in ("RNA", "X")] == [
+    assert [study.signal("A", name).bin("chr1", np.array([[0, 100]])).item() for name in ("RNA", "X")] == [
         8,
         -2,
     ]

@@ -1,0 +1,44 @@
+"""A small study with every kind of input, both as release 0.1.0 stored it and with tasks of every kind for today."""
+
+import shutil
+
+from planted import FILES
+
+from loopscope.core import api
+from loopscope.core.analyses.registry import ANALYSES
+
+RELEASED = FILES / "format-1-all"
+_PLANS = (
+    api.Plan(cell_lines=["A"], subsets=["all"], importance=False),
+    api.Plan(cell_lines=["A"], subsets=["all"], algorithms=["xgboost"], extras=list(ANALYSES)),
+    api.Plan(subsets=["all"], algorithms=["xgboost"], importance=False, extras=["differences", "predictions"]),
+    api.Plan(["paper"], ["A"], ["tf-anchors"], ["dt"]),
+)
+
+
+def copy_inputs(folder):
+    return shutil.copytree(RELEASED, folder, ignore=shutil.ignore_patterns("*.loopscope", "released"))
+
+
+def remove_inputs(folder):
+    """All but the chromosome sizes, without which no study opens."""
+    study = api.Study(folder)
+    for source in set(study.sources) - {study.spec.assembly}:
+        study.locate(source).unlink()
+    shutil.rmtree(study.store.root / "cache", ignore_errors=True)
+
+
+def every_task(study):
+    """Each comes after those that it needs."""
+    ordered = {}
+
+    def visit(task):
+        if task not in ordered:
+            for needed in study.results.keys.needs(task):
+                visit(needed)
+            ordered[task] = None
+
+    for plan in _PLANS:
+        for task in plan.tasks(study):
+            visit(task)
+    return list(ordered)
