@@ -21,6 +21,9 @@ def loops(
     max_fdr: Annotated[float | None, typer.Option(help="Keep loops of at most this FDR.")] = None,
     strength_column: Annotated[str | None, typer.Option(help="Its name, or its number from 1.")] = None,
     fdr_column: Annotated[str | None, typer.Option(help="Its name, or its number from 1.")] = None,
+    anchor_columns: Annotated[
+        str | None, typer.Option(help="The columns of both anchors, by name or number from 1, between commas.")
+    ] = None,
     sheet: Annotated[str | None, typer.Option(help="The sheet of an .xlsx file.")] = None,
     check_assembly: Annotated[bool, typer.Option(help="Refuse loops past a chromosome's end.")] = True,
     form: Format = "bedpe",
@@ -30,7 +33,9 @@ def loops(
     from .. import api
     from ..io.loop_writers import write_loops
 
-    columns = {"strength_column": strength_column, "fdr_column": fdr_column, "sheet": sheet}
+    columns: dict[str, object] = {"strength_column": strength_column, "fdr_column": fdr_column, "sheet": sheet}
+    if anchor_columns:
+        columns["anchor_columns"] = [name.strip() for name in anchor_columns.split(",")]
     rows = api.read_loops(
         file, assembly, check_assembly, liftover=liftover, min_count=min_count, max_fdr=max_fdr, **columns
     )

@@ -64,6 +64,7 @@ class LoopFile(_Section):
     strength_column: str | int | None = None
     fdr_column: str | int | None = None
     sheet: str | None = None
+    anchor_columns: tuple[str | int, ...] | None = None
 
 
 class TrackFiles(_Section):
