@@ -15,12 +15,12 @@ import pyarrow.compute as pc
 from ..errors import InputError
 from . import limits
 from .report import Report
+from .signatures import GZIP_SIGNATURE, refuse_binary
 from .table import TRIMMED_CHARACTERS, Table, matches
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _SAMPLE_LINES = 200  # searched for the separator, the header and the first row
 _MEMORY_PER_BYTE = 6  # of text, while it is split into cells
-_GZIP_SIGNATURE = b"\x1f\x8b"
 _COMMENT = r'^\s*"?(#|track[ \t].*=|browser[ \t])'
 _BLANK = r'^[\s,;|"]*$'
 _NUMBER = re.compile(r"[-+]?\.?\d[\d.,' \u00a0\u202f]*([eE][-+]?\d+)?")
@@ -45,9 +45,10 @@ def has_number(cells: Sequence[str]) -> bool:
 
 def read_text(path: Path) -> str:
     """The file's UTF-8 text, gzipped or not."""
+    refuse_binary(path)
     try:
         with path.open("rb") as raw:
-            zipped = raw.peek().startswith(_GZIP_SIGNATURE)
+            zipped = raw.peek().startswith(GZIP_SIGNATURE)
             size = path.stat().st_size
             if zipped:
                 # Seeking inflates without keeping anything, so a bomb is refused in constant memory.
