@@ -3,6 +3,8 @@
   const loopscope = (window.loopscope = window.loopscope || {});
   const KEPT_ACROSS_PAGES = ["cell", "protocol"];
   const set = (loopscope.set = (id, props) => window.dash_clientside.set_props(id, props));
+  // The address of one of the app's own paths, such as "/models", under the server's URL prefix.
+  loopscope.url = (path) => (document.documentElement.dataset.prefix || "") + path;
   let arriving = null; // the panel to scroll to once it is drawn
 
   function announce() {

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -23,16 +23,23 @@ _QUIET_WAIT_SECONDS = 2
 
 log = logging.getLogger("loopscope")
 
-Stamp = tuple[int, int] | None
+
+class Stamp(NamedTuple):
+    """What changes when a file does. `cp -p` and `touch` can keep its size and time, but not the other two."""
+
+    size: int
+    modified: int
+    changed: int
+    inode: int
 
 
-def stamp(path: Path) -> Stamp:
-    """A file's size and modification time, or None if it is absent."""
+def stamp(path: Path) -> Stamp | None:
+    """A file's stamp, or None if it is absent."""
     try:
         status = path.stat()
     except OSError:
         return None
-    return status.st_size, status.st_mtime_ns
+    return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
 
 
 @lru_cache(_VERIFIED_ARCHIVES)
@@ -71,7 +78,7 @@ class Store:
             return {}
 
     def content_hash(self, source: str, path: Path) -> str:
-        """SHA-256, rechecked by size and time. An absent file keeps its last hash, so its results still show."""
+        """SHA-256, rechecked by the stamp. An absent file keeps its last hash, so its results still show."""
         with self._guard:
             now, known = stamp(path), self._hashes.get(source)
             if not known or tuple(known["stamp"]) != now:  # another process may have hashed it since

@@ -1,8 +1,13 @@
+import hashlib
+import json
+import os
+import shutil
+
+from loopscope.core.engine.store import Store
+
 """The store under faults, and when it is moved."""
 
 import errno
-import os
-import shutil
 import zipfile
 
 import pandas as pd
@@ -67,3 +72,29 @@ def test_a_full_disk_loses_nothing(planted, monkeypatch):
     assert list(saved_subsets(api.Study(planted))) == ["mine"]
     assert not list(planted.rglob("*.tmp"))
     assert api.build(planted, api.Plan(subsets=["mine"], algorithms=["dt"], importance=False)) == 1
+
+
+def test_new_content_of_the_same_size_and_time_is_noticed(tmp_path):
+    path, other = tmp_path / "peaks.bed", tmp_path / "other.bed"
+    path.write_text("one")
+    other.write_text("two")
+    shutil.copystat(path, other)
+    before = Store(tmp_path / "store").content_hash("peaks.bed", path)
+    other.replace(path)
+    assert Store(tmp_path / "store").content_hash("peaks.bed", path) == hashlib.sha256(b"two").hexdigest() != before
+
+
+def test_a_file_rewritten_in_place_with_its_time_put_back_is_noticed(tmp_path):
+    path = tmp_path / "peaks.bed"
+    path.write_text("one")
+    store, first = Store(tmp_path / "store", read_only=True), path.stat()
+    store.content_hash("peaks.bed", path)
+    while path.stat().st_ctime_ns == first.st_ctime_ns:  # the file system's clock moves in ticks
+        path.write_text("two")
+        os.utime(path, ns=(first.st_atime_ns, first.st_mtime_ns))
+    assert store.content_hash("peaks.bed", path) == hashlib.sha256(b"two").hexdigest()
+
+
+def test_stamps_of_size_and_time_alone_still_give_absent_files_their_hash(tmp_path):
+    (tmp_path / "inputs.json").write_text(json.dumps({"gone.bed": {"stamp": [3, 1], "sha256": "abc"}}))
+    assert Store(tmp_path).content_hash("gone.bed", tmp_path / "gone.bed") == "abc"
