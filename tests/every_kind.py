@@ -5,6 +5,7 @@ import shutil
 from planted import FILES
 
 from loopscope.core import api
+from loopscope.core.analyses.check.findings import check_tasks
 from loopscope.core.analyses.registry import ANALYSES
 
 RELEASED = FILES / "format-1-all"
@@ -41,4 +42,6 @@ def every_task(study):
     for plan in _PLANS:
         for task in plan.tasks(study):
             visit(task)
+    for task in check_tasks(study):
+        visit(task)
     return list(ordered)

@@ -11,6 +11,7 @@ from ..features.subsets import ALL, STANDARD, find_subset
 from ..learning.algorithms.registry import ALGORITHMS, MAIN_ALGORITHM, TREES
 from ..pairs.candidates import Candidates
 from ..pairs.sample import DEFAULT_NEGATIVES
+from ..pairs.sites import has_peak_sites
 from ..study.inputs.one_file import OneFile
 from ..study.inputs.registry import SHARED_KINDS
 from ..study.study import Study
@@ -20,6 +21,7 @@ from .balanced.fits import Fit, require_known
 from .balanced.importance import Importance
 from .balanced.protocols import STRICT
 from .balanced.scoring import CandidateScores
+from .check.loop_fit import LoopFit
 from .registry import ANALYSES
 
 
@@ -79,6 +81,9 @@ class Plan:
 def _readings(study: Study, request: Request) -> Iterator[AnyTask]:
     """Reading checks each file against the assembly, so all of it comes before any training."""
     yield from map(Candidates, request.cells)
+    if study.assembly.checked:
+        yield from (LoopFit(cell) for cell in request.fitted_cells if not has_peak_sites(study, cell))
+    yield from (fit.sample for fit in request.fits)  # refuses too few loops
     for kind in SHARED_KINDS:
         if isinstance(kind, OneFile):  # any other is read by the analysis that needs it
             yield from (reading.task for reading in kind.readings(study.spec, ""))

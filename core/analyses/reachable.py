@@ -10,6 +10,7 @@ from ..pairs.sample import NEGATIVES, negatives_of
 from ..study.inputs.registry import readings
 from ..study.study import Study
 from .balanced.protocols import PROTOCOLS
+from .check.findings import check_tasks
 from .plan import Plan
 from .registry import ANALYSES
 
@@ -17,6 +18,7 @@ from .registry import ANALYSES
 def reachable_tasks(study: Study) -> Iterator[AnyTask]:
     """Those of the commonest builds come first."""
     yield from (reading.task for reading in readings(study.spec))
+    yield from check_tasks(study)
     applying = [analysis for analysis in ANALYSES.values() if analysis.applies(study)]
     widest = Plan(list(PROTOCOLS), subsets=list(known_subsets(study)), extras=[analysis.name for analysis in applying])
     for analysis in applying:

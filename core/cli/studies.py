@@ -39,13 +39,17 @@ def init(
 
 
 def check(study: StudyPath) -> None:
-    """Report what was read, dropped and mismatched."""
+    """Report what was read, dropped and mismatched, warnings first."""
     from .. import api
+    from ..analyses.check.findings import what_was_checked
 
     with progress() as report:
         findings = api.check(study, report)
-    for finding in findings:
-        typer.echo(str(finding))
+    for finding in sorted(findings, key=lambda finding: not finding.warning):
+        if not finding.passed:
+            typer.echo(str(finding))
+    for sentence in what_was_checked(findings):
+        typer.echo(sentence)
     errors = [finding.error for finding in findings if finding.error]
     if len(errors) > 1:
         raise api.InputError(f"{errors[0]} ({len(errors) - 1} more above)")

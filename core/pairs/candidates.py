@@ -19,24 +19,34 @@ from ..io import limits
 from ..io.report import Report
 from ..study.study import Study
 from .coverage import name_some
+from .enrichment import site_enrichment
 from .loops import Loops
 from .sites import Sites, has_peak_sites, site_axis
-from .snapping import enrichment, pairs_near, snap_loops
+from .snapping import pairs_near, snap_loops
 
-MIN_ENRICHMENT = 2.0  # of anchors on sites over moved anchors; on another assembly it is about 1
+
+def _partners(sites: pd.DataFrame, assembly: Assembly, min_span: int, max_span: int) -> tuple[Array, Array, Array]:
+    """The rows of the usable sites, and for each the range of those that it pairs with."""
+    usable = np.flatnonzero(~sites["blacklisted"].to_numpy()).astype(np.int32)
+    axis = site_axis(sites, assembly)[usable]
+    return usable, np.searchsorted(axis, axis + min_span), np.searchsorted(axis, axis + max_span, "right")
+
+
+def count_pairs(sites: pd.DataFrame, assembly: Assembly, min_span: int, max_span: int) -> int:
+    """The length of `all_pairs`, without making them."""
+    _, first, stop = _partners(sites, assembly, min_span, max_span)
+    return int((stop - first).sum())
 
 
 def all_pairs(sites: pd.DataFrame, assembly: Assembly, min_span: int, max_span: int) -> pd.DataFrame:
     """Every two sites outside the blacklist whose distance is within the limits."""
-    usable = np.flatnonzero(~sites["blacklisted"].to_numpy()).astype(np.int32)
-    axis = site_axis(sites, assembly)[usable]
-    first, stop = np.searchsorted(axis, axis + min_span), np.searchsorted(axis, axis + max_span, "right")
-    count = int((stop - first).sum())
+    count = count_pairs(sites, assembly, min_span, max_span)
     if count > limits.MAX_CANDIDATES:
         raise InputError(
             f"{len(sites):,} sites make {count:,} candidate pairs; the limit is {limits.MAX_CANDIDATES:,}. "
             "Use stricter peaks or lower max_span."
         )
+    usable, first, stop = _partners(sites, assembly, min_span, max_span)
     left, right = (usable[end] for end in expand_ranges(first, stop))
     position, chrom = sites["position"].to_numpy(), pd.Categorical(sites["chrom"]).take(left)
     columns = {"chrom": chrom, "left": position[left], "right": position[right], "left_site": left, "right_site": right}
@@ -107,9 +117,9 @@ class Candidates(Task[Study, CandidateTable]):
 
     def _check_assembly(self, study: Study, axis: Array, report: Report) -> None:
         for file in Loops(self.cell).files(study):
-            on_site, moved = enrichment(study.run(file).loops, study.assembly, axis)
-            evidence = f"{on_site:.0%} of its anchors lie on a site, against {moved:.0%} when moved by 1 Mb"
-            if study.assembly.checked and on_site < MIN_ENRICHMENT * moved:
+            found = site_enrichment(study.run(file).loops, study.assembly, axis)
+            evidence = found.evidence()
+            if study.assembly.checked and found.verdict == "mismatch":
                 what = f"{file.options.file} (or the peak file of {self.cell}'s sites)"
                 raise study.assembly.mismatch(what, evidence)
             report.notes.append(f"Assembly check of a loop file: {evidence}.")

@@ -55,15 +55,24 @@ def relative_strength(sites: pd.DataFrame) -> Array:
     return np.asarray(size / (size.mean() or 1))
 
 
+def site_track(study: Study, cell: str) -> str | None:
+    """The track that gives a cell line its sites, if one does."""
+    line = study.line(cell)
+    if line.sites is not None:
+        return line.sites if line.sites in line.tracks else None
+    name = study.track_named(cell, DEFAULT_SITES)
+    return name if name and study.track(cell, name).is_peaks(study) else None
+
+
 def site_source(study: Study, cell: str) -> TrackSource | None:
     """The peaks that give a cell line its sites; None where they come from its loops' own anchors."""
-    line = study.line(cell)
-    if line.sites is None:
-        name = study.track_named(cell, DEFAULT_SITES)
-        return study.track(cell, name) if name and study.track(cell, name).is_peaks(study) else None
-    source = (
-        study.track(cell, line.sites) if line.sites in line.tracks else TrackSource((ReadTrackFile(line.sites),), False)
-    )
+    line, track = study.line(cell), site_track(study, cell)
+    if track:
+        source = study.track(cell, track)
+    elif line.sites:
+        source = TrackSource((ReadTrackFile(line.sites),), False)
+    else:
+        return None
     if not source.is_peaks(study):
         raise InputError(f"cell_lines.{cell}.sites: {line.sites} is signal. Sites need a peak file.")
     return source

@@ -11,7 +11,7 @@ from .coverage import assayed_chromosomes, sites_on
 from .sites import site_axis
 
 SNAP_REACH = 2000  # from an anchor's ends to its site
-_CONTROL_SHIFT = 1_000_000  # far enough to leave any site, near enough to stay in like chromatin
+WITHOUT_SITES = "without a site at both ends"
 
 
 def snap(starts: Array, ends: Array, axis: Array, strength: Array) -> Array:
@@ -26,18 +26,9 @@ def _anchors(loops: pd.DataFrame, assembly: Assembly, n: int) -> tuple[Array, Ar
     return shift + loops[f"start{n}"].to_numpy(), shift + loops[f"end{n}"].to_numpy()
 
 
-def _sites_around(loops: pd.DataFrame, assembly: Assembly, axis: Array, n: int, shift: int = 0) -> tuple[Array, Array]:
+def _sites_around(loops: pd.DataFrame, assembly: Assembly, axis: Array, n: int) -> tuple[Array, Array]:
     starts, ends = _anchors(loops, assembly, n)
-    return np.searchsorted(axis, starts + shift - SNAP_REACH), np.searchsorted(axis, ends + shift + SNAP_REACH)
-
-
-def enrichment(loops: pd.DataFrame, assembly: Assembly, axis: Array) -> tuple[float, float]:
-    """The share of anchors on a site, and the same for the anchors moved by 1 Mb."""
-    on_site, moved = (
-        float(np.mean([np.less(*_sites_around(loops, assembly, axis, n, shift)) for n in (1, 2)]))
-        for shift in (0, _CONTROL_SHIFT)
-    )
-    return on_site, moved
+    return np.searchsorted(axis, starts - SNAP_REACH), np.searchsorted(axis, ends + SNAP_REACH)
 
 
 def snap_loops(
@@ -47,7 +38,7 @@ def snap_loops(
     axis, strength = site_axis(sites, assembly), sites["strength"].to_numpy()
     one, other = (snap(*_anchors(loops, assembly, n), axis, strength) for n in (1, 2))
     loops = loops.assign(left_site=np.minimum(one, other), right_site=np.maximum(one, other))
-    loops = report.drop(loops, loops["left_site"].to_numpy() < 0, "without a site at both ends")
+    loops = report.drop(loops, loops["left_site"].to_numpy() < 0, WITHOUT_SITES)
     span = axis[loops["right_site"]] - axis[loops["left_site"]]
     loops = report.drop(loops, (span < spans[0]) | (span > spans[1]), "outside the span limits")
     listed = sites["blacklisted"].to_numpy()

@@ -1,30 +1,54 @@
-"""Reads every input of a study, and reports what was kept, dropped and wrong."""
+"""Reads every input of a study, and reports what was kept, dropped, doubtful and wrong."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
+import pandas as pd
+
+from ...engine.task import AnyTask
 from ...errors import InputError
 from ...io.report import Report
 from ...pairs.candidates import Candidates
+from ...pairs.coverage import name_some
 from ...pairs.loops import Loops
 from ...pairs.sample import Sample
-from ...pairs.sites import OWN_ANCHORS, OWN_ANCHORS_TITLE, has_peak_sites
+from ...pairs.sites import OWN_ANCHORS, OWN_ANCHORS_TITLE, has_peak_sites, site_track
+from ...pairs.snapping import WITHOUT_SITES
 from ...study.inputs.kind import Reading
 from ...study.inputs.registry import readings
 from ...study.study import Study
+from .loop_fit import LoopFit
+from .names import name_warnings
+from .site_choice import SiteComparison, best_sites, peak_tracks
+
+_FEW_LOOPS = 0.5  # the share with a site at both ends, below which other sites are looked for
+_SITE_COLUMNS = {
+    "track": "Track", "sites": "Sites", "candidates": "Candidate pairs", "loops_kept": "Loops kept",
+    "on_site": "Anchors on a site (%)", "moved": "By chance (%)",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Finding:
-    """What became of one file or step: a report, or an error."""
+    """What became of one file or step: a report, an error, a warning, a passed test, or a comparison of sites."""
 
     role: str
-    source: str  # as the study file names it; empty for a step that joins files
+    source: str = ""  # as the study file names it; empty for a step that joins files
     report: Report | None = None
     error: str | None = None
+    warning: str | None = None
+    passed: str | None = None  # a sentence for `what_was_checked`
+    suggested_sites: str | None = None  # a track that would give the cell line in `role` better sites than it has
+    site_table: pd.DataFrame | None = field(default=None, compare=False)  # its peak tracks as sites, ready to show
 
     def __str__(self) -> str:
-        return f"{self.role}: {f'ERROR {self.error}' if self.error else self.report}"
+        if self.error:
+            return f"{self.role}: ERROR {self.error}"
+        if self.warning:
+            return f"{self.role}: WARNING {self.warning}"
+        if self.site_table is not None:
+            return f"{self.role}: the peak tracks as sites\n{self.site_table.to_string(index=False)}"
+        return f"{self.role}: {self.passed or self.report}"
 
 
 def _read(study: Study, reading: Reading) -> Finding:
@@ -36,28 +60,124 @@ def _read(study: Study, reading: Reading) -> Finding:
     return Finding(reading.role, reading.source, replace(report, file=reading.source))
 
 
-def _pair_reports(study: Study, cell: str) -> Iterator[Report]:
+def _files(study: Study) -> Iterator[Finding]:
+    """Stored results outlive their files, so even those that are only read along with another must be there."""
+    listed = list(readings(study.spec))
+    yield from (_read(study, reading) for reading in listed)
+    read = {reading.source for reading in listed}
+    for source in (source for source in study.sources if source not in read):
+        try:
+            study.existing(source)
+        except InputError as error:
+            yield Finding("input", source, error=str(error))
+
+
+def _pairs(study: Study, cell: str) -> Iterator[Finding]:
     has_loops = cell in study.mapped_cells
     if has_loops:
-        yield study.run(Loops(cell)).report
+        yield Finding(cell, report=study.run(Loops(cell)).report)
     candidates = study.run(Candidates(cell))
     report = candidates.report or Report("", "candidate pairs", len(candidates.pairs))
-    yield report
+    yield Finding(cell, report=report)
     if not has_peak_sites(study, cell):
-        note = f"{cell} {OWN_ANCHORS}: prediction, transfer and the site-based assembly check are off."
-        yield Report("sites", OWN_ANCHORS_TITLE, report.kept, notes=[note])
+        yield Finding(cell, report=Report("sites", OWN_ANCHORS_TITLE, report.kept))
+        yield Finding(cell, warning=f"{cell} {OWN_ANCHORS}: prediction and transfer are off.")
     if has_loops:
-        yield study.run(Sample(cell)).report
+        yield from _assembly(study, cell)
+        yield from _chromosomes(study, cell)
+        yield Finding(cell, report=study.run(Sample(cell)).report)
+
+
+def _assembly(study: Study, cell: str) -> Iterator[Finding]:
+    if not study.assembly.checked:
+        yield Finding(cell, warning="The loops' assembly was not checked, since check_assembly is off.")
+        return
+    fits = study.run(LoopFit(cell)).each()
+    if all(fit.enrichment.verdict == "fits" for fit in fits):
+        what = "its sites" if has_peak_sites(study, cell) else "its tracks"
+        yield Finding(cell, passed=f"The loops of {cell} fit {what}.")
+    for options, fit in zip(study.line(cell).loops, fits, strict=True):
+        if fit.enrichment.verdict != "fits":
+            doubt = f"The assembly of {options.file} could not be confirmed: {fit}."
+            yield Finding(cell, warning=f"{doubt} Make sure that it was made on {study.assembly.name}.")
+
+
+def _chromosomes(study: Study, cell: str) -> Iterator[Finding]:
+    candidates = study.run(Candidates(cell))
+    called, others = candidates.chromosomes(), candidates.chromosomes(assayed=False)
+    if len(called) == 1:
+        remedy = "Holding chromosomes out needs two: add loops, or build with --protocol paper."
+        yield Finding(cell, warning=f"Loops were called on {called[0]} only. {remedy}")
+    elif others and others != ["chrY"]:  # female samples still have a few stray peaks there
+        unused = f"Pairs on {name_some(others)} are neither trained nor tested on."
+        yield Finding(cell, warning=f"Loops were called on {name_some(called)} only. {unused}")
+
+
+def _site_table(tracks: pd.DataFrame, used: str | None, recommended: str | None) -> pd.DataFrame:
+    table = tracks.sort_values("loops_kept", ascending=False, kind="stable", ignore_index=True)
+    notes = {used: "in use", recommended: "in use, recommended" if used == recommended else "recommended"}
+    percent = {share: (100 * table[share]).round().astype(int) for share in ("on_site", "moved")}
+    shown = table.assign(**percent)[list(_SITE_COLUMNS)].rename(columns=_SITE_COLUMNS)
+    return shown.assign(Note=[notes.get(track, "") for track in table["track"]])
+
+
+def _site_choice(study: Study, cell: str) -> Iterator[Finding]:
+    """Sites that keep most loops stay, since more sites also mean more candidates and a harder task."""
+    if cell not in study.mapped_cells:
+        return
+    total, kept, words = len(study.run(Loops(cell)).loops), 0, []
+    candidates = study.results.current(Candidates(cell))
+    suffice = False
+    if candidates and candidates.report and has_peak_sites(study, cell):
+        kept, lost = candidates.report.kept, candidates.report.dropped.get(WITHOUT_SITES, 0)
+        suffice = total - lost >= _FEW_LOOPS * total
+        if not suffice:
+            words.append(f"The sites keep only {kept:,} of {total:,} loops: {lost:,} lack a site at an end.")
+    suggested = table = None
+    if peak_tracks(study, cell):
+        tracks, used = study.run(SiteComparison(cell)).tracks, site_track(study, cell)
+        best = used if suffice else best_sites(tracks, more_than=kept)
+        table = _site_table(tracks, used, best)
+        if best and best != used:
+            suggested, count = best, tracks.set_index("track")["loops_kept"][best]
+            words.append(f'{best} peaks as sites would keep {count:,} loops: set sites = "{best}" for {cell}.')
+    if words:
+        yield Finding(cell, warning=" ".join(words), suggested_sites=suggested)
+    if table is not None:
+        yield Finding(cell, site_table=table)
+
+
+def _tried(step: Callable[[Study, str], Iterator[Finding]], study: Study, cell: str) -> Iterator[Finding]:
+    try:
+        yield from step(study, cell)
+    except InputError as error:
+        yield Finding(cell, error=str(error))
 
 
 def check_study(study: Study) -> Iterator[Finding]:
     """One bad file does not hide the next. The steps that join files are tried once all files are read."""
-    findings = [_read(study, reading) for reading in readings(study.spec)]
-    yield from findings
-    if any(finding.error for finding in findings):
+    yield from (Finding(cell, warning=warning) for cell, warning in name_warnings(study))
+    files = list(_files(study))
+    yield from files
+    if any(finding.error for finding in files):
         return
     for cell in study.cells:
-        try:
-            yield from (Finding(cell, "", report) for report in _pair_reports(study, cell))
-        except InputError as error:
-            yield Finding(cell, "", error=str(error))
+        of_pairs = list(_tried(_pairs, study, cell))
+        yield from of_pairs
+        # Other sites may cure an error of the pairs. One that stops both steps is told once.
+        yield from (finding for finding in _tried(_site_choice, study, cell) if finding not in of_pairs)
+
+
+def what_was_checked(findings: Sequence[Finding]) -> list[str]:
+    """A sentence for each test that was made and passed. What could not be tested is among the warnings."""
+    files = [finding for finding in findings if finding.source]
+    read = ["Every file was read."] if files and not any(finding.error for finding in files) else []
+    return read + [finding.passed for finding in findings if finding.passed]
+
+
+def check_tasks(study: Study) -> Iterator[AnyTask]:
+    """The results that only `check` may ask for."""
+    for cell in study.mapped_cells:
+        yield LoopFit(cell)
+        if peak_tracks(study, cell):
+            yield SiteComparison(cell)
