@@ -1,7 +1,7 @@
 """Chromosome names and lengths."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,11 @@ def _plain(name: str) -> str:
     return "m" if plain == "mt" else plain
 
 
+def without_version(accession: str) -> str:
+    """NC_000008 for NC_000008.11."""
+    return accession.strip().upper().partition(".")[0]
+
+
 def is_mitochondrial(name: str) -> bool:
     """Releases of one assembly differ in this chromosome's length, so it is no evidence of a mismatch."""
     return _plain(name) == "m"
@@ -33,6 +38,9 @@ class Assembly:
     name: str
     sizes: Mapping[str, int]
     checked: bool = True  # False where the study overrides the assembly checks
+    accessions: frozenset[str] = frozenset()  # NCBI's names for these very sequences, such as NC_000008.10
+    # The chromosome of each unversioned accession, in this assembly or in another of the same species.
+    species_accessions: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def chromosomes(self) -> list[str]:
@@ -48,12 +56,33 @@ class Assembly:
         return {name: index for index, name in enumerate(self.sizes)}
 
     def match(self, name: str) -> str | None:
-        """The assembly's own spelling: `1` is `chr1`, and `MT` is `chrM`."""
-        return name if name in self.sizes else self._spellings.get(_plain(name))
+        """The assembly's own spelling: `1` and NCBI's accession for it are `chr1`, and `MT` is `chrM`."""
+        if name in self.sizes:
+            return name
+        if self._is_foreign(name):
+            return None
+        return self._spellings.get(_plain(name)) or self.species_accessions.get(without_version(name))
 
-    def codes(self, names: Any) -> Array:
-        """Each name's place in `chromosomes`, or -1."""
+    def _is_foreign(self, name: str) -> bool:
+        """Whether it is the accession of one of our chromosomes in another assembly."""
+        unversioned = without_version(name)
+        chrom = self.species_accessions.get(unversioned)
+        if chrom is None or is_mitochondrial(chrom) or not self.checked:
+            return False
+        if "." in name:
+            return name.strip().upper() not in self.accessions
+        return unversioned not in map(without_version, self.accessions)
+
+    def _refuse_foreign(self, names: Iterable[str], source: str) -> None:
+        for name in names:
+            if self._is_foreign(name):
+                chrom = self.species_accessions[without_version(name)]
+                raise self.mismatch(source, f"its {name} is {chrom} of another assembly")
+
+    def codes(self, names: Any, source: str = "A file") -> Array:
+        """Each name's place in `chromosomes`, or -1. Another assembly's accession is an error that names `source`."""
         inverse, distinct = pd.factorize(pd.Series(names))
+        self._refuse_foreign(distinct, source)
         places = [self._index.get(self.match(name) or "", -1) for name in distinct]
         return np.asarray(np.array(places, dtype=np.int64)[inverse])
 
@@ -63,6 +92,7 @@ class Assembly:
 
     def spellings_in(self, path: Path, lengths: Mapping[str, int]) -> dict[str, str]:
         """Our names to those of a file that carries its own chromosome lengths, which must be ours."""
+        self._refuse_foreign(lengths, path.name)
         spellings = {}
         for theirs in lengths:
             if ours := self.match(theirs):

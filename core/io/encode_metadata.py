@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from .chrom_sizes import NAMED
+from .chrom_sizes import NAMED, NAMED_IN_WORDS
 from .report import Report
 from .text import read_table
 
@@ -53,7 +53,7 @@ def read_metadata(path: Path, assembly: str | None) -> tuple[pd.DataFrame, str, 
     rows = pd.DataFrame({name: "" if at is None else table.text(at).to_pandas() for name, at in found.items()})
     rows["assembly"] = rows["assembly"].str.lower().map(NAMED)
     if rows["assembly"].isna().all():
-        raise InputError(f"{path.name} lists no file on hg19, hg38 or mm10.")
+        raise InputError(f"{path.name} lists no file on any of {NAMED_IN_WORDS}.")
     assembly = NAMED.get(assembly.lower(), assembly) if assembly else rows["assembly"].mode().iloc[0]
     rows = report.drop(rows, (rows["assembly"] != assembly).to_numpy(), f"not on {assembly}")
     rows = report.drop(rows, (rows["status"] == "revoked").to_numpy(), "revoked")
