@@ -13,7 +13,8 @@ from ..genome.assembly import Assembly
 from .report import Report
 
 _CHUNK_READS = 500_000  # held in memory at a time
-_LEFT_OUT = {0x4: "unmapped", 0x100: "secondary", 0x400: "duplicates"}  # by SAM flag
+# By SAM flag. A supplementary record is a further piece of a read that already counts.
+_LEFT_OUT = {0x4: "unmapped", 0x100: "secondary", 0x800: "supplementary", 0x200: "that failed QC", 0x400: "duplicates"}
 _MASK = sum(_LEFT_OUT)
 
 ReadChunk = tuple[str, pd.DataFrame, pd.DataFrame]
