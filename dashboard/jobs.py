@@ -9,12 +9,13 @@ from concurrent.futures import wait
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ..core.engine.runner import run_on
+from ..core.engine.runner import run_on, worker_error
 from ..core.engine.schedule import Schedule
 from ..core.engine.task import AnyTask
 from ..core.engine.workers import local_workers
 from ..core.errors import InputError
 from ..core.io import limits
+from ..core.io.memory import explained
 from ..core.study.study import Study
 
 log = logging.getLogger("loopscope")
@@ -103,6 +104,9 @@ class Lane:
         future = self.workers.submit(function, *arguments)
         while not wait([future], _CANCEL_CHECK_SECONDS).done:
             job.report("Working", None)
+        error = future.exception()
+        if error:
+            raise worker_error(error, job.title)
         return future.result()
 
     def _stop_workers(self) -> None:
@@ -110,10 +114,17 @@ class Lane:
             self._workers.shutdown(kill_workers=True)
             self._workers = None
 
+    def _warm_up(self) -> None:
+        """Starts the processes, so that a short job does not wait for imports."""
+        try:
+            self.workers.submit(int)
+        except (RuntimeError, OSError, MemoryError):  # the next job tries again, and shows the cause
+            self._workers = None
+
     def _serve(self) -> None:
         while True:
             if self._warm:
-                self.workers.submit(int)  # starts the processes, so that a short job does not wait for imports
+                self._warm_up()
             elif self._queue.empty():
                 self._stop_workers()
             job = self._queue.get()
@@ -125,7 +136,8 @@ class Lane:
     def _run(self, job: Job) -> None:
         job.state, job.status = "running", "Starting"
         try:
-            job.work(job, self)
+            with explained(job.title):
+                job.work(job, self)
             job.state = "done"
             return
         except Cancelled:

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from ..errors import InputError
+from ..io.memory import explained
 from . import files, serving, studies
 
 app = typer.Typer(
@@ -32,10 +33,7 @@ def main() -> None:
     log.addHandler(ToStderr())
     log.setLevel(logging.INFO)
     try:
-        app()
-    except InputError as error:
-        sys.exit(f"Error: {error}")
-    except MemoryError:
-        sys.exit("Error: out of memory. Finished results are kept; run again with a lower --jobs or max_loops.")
-    except OSError as error:
+        with explained():
+            app()
+    except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")

@@ -12,12 +12,13 @@ from threadpoolctl import threadpool_limits
 
 from ..errors import InputError
 from ..io import limits
+from ..io.memory import explained
 from .keys import Keys
 from .parts import Entries, Record, Result
 from .store import Store
 from .task import AnyTask, R, Task, Workspace
 
-_LESS_MEMORY = "Lower max_loops under [settings], use fewer tracks, or build with --no-importance."
+LESS_MEMORY = "Lower max_loops under [settings], use fewer tracks, or build with --no-importance."
 
 
 @cache
@@ -87,7 +88,7 @@ class Results:
         result = self.current(task)
         if result:
             return result
-        with self.store.lock(str(self.keys.of(task)), task.describe()):
+        with self.store.lock(str(self.keys.of(task)), task.describe()), explained(task.describe()):
             if not self.current(task):
                 self.store.save(self.path(task), self._compute(task))
         result = self.current(task)
@@ -96,7 +97,7 @@ class Results:
         return result
 
     def _compute(self, task: AnyTask) -> Entries:
-        limits.require_memory(task.memory(self.workspace), task.describe(), _LESS_MEMORY)
+        limits.require_memory(task.memory(self.workspace), task.describe(), LESS_MEMORY)
         # Sums in BLAS depend on its thread count; our own threads split work the same way every time.
         with threadpool_limits(1, "blas"):
             yield from task.compute(self.workspace)

@@ -5,6 +5,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future
 
 from ..errors import InputError
 from ..io import limits
+from ..io.memory import is_out_of_memory
 from .cluster import cluster
 from .progress import Reporter, quiet
 from .schedule import Schedule, Step, missing
@@ -18,8 +19,8 @@ _REPORT_SECONDS = 0.1
 def _submit(executor: Executor, study: Buildable, step: Step, threads: int) -> Future[None]:
     try:
         return executor.submit(work, type(study), study.path, step.task, step.key, threads)
-    except BrokenExecutor as broken:
-        raise _explained(broken, step.task) from broken
+    except RuntimeError as error:  # the pool is broken, or cannot start its threads
+        raise worker_error(error, step.task.describe()) from None
 
 
 def run_on(executor: Executor, study: Buildable, schedule: Schedule, report: Reporter) -> int:
@@ -34,7 +35,7 @@ def run_on(executor: Executor, study: Buildable, schedule: Schedule, report: Rep
             step, error = running.pop(future), future.exception()
             schedule.finish(step)
             if error and not failure:
-                failure = _explained(error, step.task)
+                failure = worker_error(error, step.task.describe())
     if failure:
         raise failure
     return schedule.progress.done
@@ -54,10 +55,11 @@ def _run_here(study: Buildable, schedule: Schedule, report: Reporter) -> int:
     return schedule.progress.done
 
 
-def _explained(error: BaseException, task: AnyTask) -> BaseException:
-    if isinstance(error, BrokenExecutor | MemoryError) or type(error).__name__ == "KilledWorker":
+def worker_error(error: BaseException, doing: str) -> BaseException:
+    """The error to raise for one that came from a worker."""
+    if isinstance(error, BrokenExecutor) or is_out_of_memory(error) or type(error).__name__ == "KilledWorker":
         return InputError(
-            f"A worker died, most likely for lack of memory ({task.describe()}). Finished results are kept: "
+            f"A worker died, most likely for lack of memory ({doing}). Finished results are kept: "
             "build again, with a lower --jobs or max_loops."
         )
     return error

@@ -181,3 +181,9 @@ def test_a_result_records_its_task_methods_and_libraries(planted):
     for name in ("loopscope", "numpy", "pandas", "scikit-learn"):
         assert record["libraries"][name] == metadata.version(name)
     assert xgboost.__version__ in [version for name, version in record["libraries"].items() if "xgboost" in name]
+
+
+def test_running_out_of_memory_names_the_step(planted, monkeypatch):
+    monkeypatch.setattr(Sites, "compute", lambda *_: bytearray(2**60))
+    with pytest.raises(api.InputError, match=f"ran out of memory .{Sites('A').describe()}"):
+        api.Study(planted).run(Sites("A"))
