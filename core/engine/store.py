@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from filelock import FileLock, Timeout
 
 from ..errors import InputError
-from ..io.files import write_error, write_text
+from ..io.files import refuse_links, require_regular, write_error, write_text
 from .archive import Archive, DamagedArchive, Entry, write_archive
 
 FORMAT_VERSION = 2
@@ -44,6 +44,8 @@ def stamp(path: Path) -> Stamp | None:
 
 @lru_cache(_VERIFIED_ARCHIVES)
 def _verified(path: Path, seen: Stamp) -> Archive:
+    if not path.is_file():
+        raise DamagedArchive
     return Archive(path)
 
 
@@ -54,6 +56,7 @@ class Store:
         self.root, self.read_only = root, read_only
         self.notices: list[str] = []
         self._guard = threading.RLock()
+        require_regular(*root.glob("*.json"))
         version = self.read_json("format.json").get("format", FORMAT_VERSION)
         if not isinstance(version, int) or version > FORMAT_VERSION:
             raise InputError(
@@ -84,6 +87,7 @@ class Store:
             if not known or tuple(known["stamp"]) != now:  # another process may have hashed it since
                 known = self._hashes[source] = self.read_json("inputs.json").get(source, known)
             if now and (not known or tuple(known["stamp"]) != now):
+                require_regular(path)
                 try:
                     with path.open("rb") as raw:
                         known = {"stamp": now, "sha256": hashlib.file_digest(raw, "sha256").hexdigest()}
@@ -98,12 +102,16 @@ class Store:
         with suppress(InputError), self.lock("inputs"):
             write_text(self.root / "inputs.json", json.dumps(self.read_json("inputs.json") | {source: entry}))
 
+    def _require_writable(self, path: Path) -> None:
+        if self.read_only:
+            raise InputError("This study is open read-only.")
+        refuse_links(path, self.root.parent)
+
     @contextmanager
     def lock(self, name: str, waiting: str | None = None) -> Iterator[None]:
         """The system releases it when its holder dies, so a kill leaves nothing locked."""
-        if self.read_only:
-            raise InputError("This study is open read-only.")
         path = self.root / "locks" / name
+        self._require_writable(path)
         with ExitStack() as held:
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -144,6 +152,7 @@ class Store:
 
     def save(self, path: Path, entries: Iterable[Entry]) -> None:
         """The caller holds this result's lock, so any temporary file of its name was left by a kill."""
+        self._require_writable(path.parent)
         for leftover in path.parent.glob(f".{path.name}.*.tmp"):
             leftover.unlink(missing_ok=True)
         write_archive(path, entries)
@@ -152,8 +161,7 @@ class Store:
 
     def remove(self, path: Path) -> int:
         """Deletes a result and returns the bytes that this frees."""
-        if self.read_only:
-            raise InputError("This study is open read-only.")
+        self._require_writable(path.parent)
         size = (stamp(path) or (0, 0))[0]
         try:
             path.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Writes that happen whole or not at all."""
+"""Writes that happen whole or not at all, and the kinds of file that are safe to write and to read."""
 
 import errno
 import os
@@ -9,6 +9,29 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import InputError
+
+_MOVE_THE_STUDY = (
+    "Delete the link, or put the folder itself in its place. To use another disk, move the whole study there."
+)
+
+
+def refuse_links(path: Path, folder: Path, remedy: str = _MOVE_THE_STUDY) -> None:
+    """Fails if a symbolic link lies on the way from the folder to the path: a received study could aim it anywhere."""
+    for name in path.relative_to(folder).parts:
+        folder /= name
+        if folder.is_symlink():
+            raise InputError(
+                f"{folder} is a symbolic link to {folder.readlink()}, and LoopScope writes nothing through links. "
+                f"{remedy}"
+            )
+
+
+def require_regular(*paths: str | Path | None) -> None:
+    """Refuses devices and pipes, which may never end and cannot be read twice. Absent files are left to the reader."""
+    for path in map(Path, filter(None, paths)):
+        if path.exists() and not path.is_file():
+            kind = "a folder" if path.is_dir() else "a device or a pipe"
+            raise InputError(f"{path} is {kind}, not a regular file. Give a file that holds the data.")
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from urllib3 import BaseHTTPResponse, Retry
 from ..engine.progress import Reporter, quiet
 from ..errors import InputError
 from ..io.encode_metadata import is_accession
-from ..io.files import replacing, write_error
+from ..io.files import refuse_links, replacing, write_error
 from .sources import DOWNLOADS, download_name, is_remote, locate
 
 PORTAL_VARIABLE = "LOOPSCOPE_ENCODE_PORTAL"
@@ -76,8 +76,17 @@ def _request(method: str, url: str, **headers: str) -> Iterator[requests.Respons
             yield answer
 
 
+def _portal() -> str:
+    return os.environ.get(PORTAL_VARIABLE, "https://www.encodeproject.org")
+
+
+def _hosts(urls: Iterable[str]) -> str:
+    """Without any user name, which could pass for the host."""
+    return ", ".join(sorted({urlsplit(url).netloc.rpartition("@")[2] for url in urls}))
+
+
 def _look_up(accession: str, folder: Path) -> Download:
-    portal = os.environ.get(PORTAL_VARIABLE, "https://www.encodeproject.org")
+    portal = _portal()
     try:
         with _request("GET", f"{portal}/files/{accession}/?format=json", Accept="application/json") as answer:
             if answer.status_code == HTTPStatus.NOT_FOUND:
@@ -85,22 +94,31 @@ def _look_up(accession: str, folder: Path) -> Download:
             answer.raise_for_status()
             record = answer.json()
         url, checksum = urljoin(portal, record["href"]), f"md5:{record['md5sum']}"
-    except (requests.RequestException, KeyError) as error:
+    except (requests.RequestException, KeyError, TypeError) as error:
         raise InputError(f"Cannot look up {accession} at {portal}: {error}") from error
-    if record.get("status") == "revoked":
-        log.warning(f"ENCODE has revoked {accession}; consider another file.")
+    successor = record.get("accession", accession)  # the portal redirects to it without a word
+    if successor != accession:
+        raise InputError(
+            f"ENCODE has replaced {accession} with {successor}, which may hold other data. "
+            f"To use it, write {successor} in the study file."
+        )
+    if record.get("status") in ("revoked", "replaced"):
+        log.warning(f"ENCODE has {record['status']} {accession}; consider another file.")
     name = f"{accession}.{download_name(url).partition('.')[2]}"
     return Download(url, folder / DOWNLOADS / name, checksum, record.get("file_size"))
 
 
 def wanted(sources: Iterable[str], folder: Path, checksums: Mapping[str, str]) -> list[Download]:
     """The downloads for those of a study's sources that are remote and not here yet."""
+    absent = [source for source in filter(is_remote, sources) if not locate(source, folder).is_file()]
+    if absent:
+        refuse_links(folder / DOWNLOADS, folder)
+    if any(map(is_accession, absent)):
+        log.info(f"Looking up accessions at {_hosts([_portal()])}.")
     found = []
-    for source in filter(is_remote, sources):
-        path = locate(source, folder)
-        if not path.is_file():
-            download = _look_up(source, folder) if is_accession(source) else Download(source, path)
-            found.append(replace(download, checksum=checksums.get(source, download.checksum)))
+    for source in absent:
+        download = _look_up(source, folder) if is_accession(source) else Download(source, locate(source, folder))
+        found.append(replace(download, checksum=checksums.get(source, download.checksum)))
     return found
 
 
@@ -156,6 +174,8 @@ def _fetch(download: Download, report: Callable[[int], None]) -> None:
     partial = download.path.with_name(f".{download.path.name}.part")
     try:
         partial.parent.mkdir(parents=True, exist_ok=True)
+        if partial.is_symlink() or not partial.is_file():  # no download of ours left that
+            partial.unlink(missing_ok=True)
         _transfer(download, partial, report)
         if download.checksum and not _has_checksum(partial, download.checksum):
             partial.unlink()
@@ -172,6 +192,7 @@ def fetch(downloads: list[Download], report: Reporter = quiet) -> None:
     """Gets the files in turn, after checking that the disk has room for them all."""
     if not downloads:
         return
+    log.info(f"Fetching from {_hosts(download.url for download in downloads)}.")
     sizes = [download.size or _size(download) or 0 for download in downloads]
     total, folder = sum(sizes), downloads[0].path.parent
     log.info(f"Downloading {len(downloads)} files, {'' if all(sizes) else 'at least '}{total / 1e6:,.1f} MB in all.")

@@ -1,10 +1,12 @@
 """Where a study's input lies: a path, or a URL or ENCODE accession that is downloaded beside the study."""
 
 import hashlib
+import os
 import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from ..errors import InputError
 from ..io.encode_metadata import is_accession
 
 DOWNLOADS = "downloads"
@@ -17,7 +19,11 @@ def is_remote(source: str) -> bool:
 
 def download_name(url: str) -> str:
     """A safe file name from the end of a URL."""
-    return re.sub(r"[^\w.+-]", "_", unquote(urlsplit(url).path).rpartition("/")[2])[-150:]
+    try:
+        path = urlsplit(url).path
+    except ValueError as error:
+        raise InputError(f"{url} is not a valid URL: {error}.") from error
+    return re.sub(r"[^\w.+-]", "_", unquote(path).rpartition("/")[2])[-150:]
 
 
 def locate(source: str, folder: Path) -> Path:
@@ -28,4 +34,4 @@ def locate(source: str, folder: Path) -> Path:
         return found[0] if found else folder / DOWNLOADS / source
     if is_remote(source):
         return folder / DOWNLOADS / f"{hashlib.sha256(source.encode()).hexdigest()[:8]}-{download_name(source)}"
-    return folder / Path(source).expanduser()
+    return folder / os.path.expanduser(source)  # noqa: PTH111  (pathlib's fails on an unknown user)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...engine.progress import Reporter, quiet
 from ...errors import InputError
-from ...io.files import replacing, write_text
+from ...io.files import refuse_links, replacing, write_text
 from ...io.text import read_text
 from ..downloads import Download, copy_from, fetch
 from ..study_file import STUDY_FILE, read_study
@@ -73,6 +73,8 @@ def write_example(name: str, folder: Path, source: Path | None = None, report: R
         from .simulated import write_simulated
 
         if not path.exists():
+            for written in (*folder.glob("Sim?"), *folder.glob("Sim?/*")):  # its cell lines' folders and tracks
+                refuse_links(written, folder)
             write_text(path, write_simulated(folder))
         elif not read_study(path).simulated:
             raise occupied
@@ -80,6 +82,9 @@ def write_example(name: str, folder: Path, source: Path | None = None, report: R
     text = (_FOLDER / f"{name}.toml").read_text("utf-8")
     if path.exists() and read_text(path) != text:
         raise occupied
-    _get_files(_registered(folder, text), source, report)
+    downloads = _registered(folder, text)
+    for download in downloads:
+        refuse_links(download.path.parent, folder)
+    _get_files(downloads, source, report)
     write_text(path, text)
     return path

@@ -1,22 +1,22 @@
+"""The store under faults, and when it is moved."""
+
+import errno
 import hashlib
 import json
 import os
 import shutil
-
-from loopscope.core.engine.store import Store
-
-"""The store under faults, and when it is moved."""
-
-import errno
 import zipfile
 
 import pandas as pd
 import pytest
 from building import QUICK, numbers
+from planted import edit
 
 from loopscope.core import api
 from loopscope.core.analyses.balanced.fits import Fit
+from loopscope.core.engine.store import Store
 from loopscope.core.features.subsets import saved_subsets
+from loopscope.core.pairs.sites import Sites
 
 
 def test_a_zipped_study_opens_elsewhere_even_without_its_inputs(planted, tmp_path):
@@ -98,3 +98,57 @@ def test_a_file_rewritten_in_place_with_its_time_put_back_is_noticed(tmp_path):
 def test_stamps_of_size_and_time_alone_still_give_absent_files_their_hash(tmp_path):
     (tmp_path / "inputs.json").write_text(json.dumps({"gone.bed": {"stamp": [3, 1], "sha256": "abc"}}))
     assert Store(tmp_path).content_hash("gone.bed", tmp_path / "gone.bed") == "abc"
+
+
+@pytest.mark.parametrize("linked", ["", "locks", "results", "results/Sites", "cache"])
+def test_nothing_is_written_through_a_linked_folder(planted, tmp_path, linked):
+    (outside := tmp_path / "outside").mkdir()
+    link = planted / "study.loopscope" / linked
+    link.parent.mkdir(parents=True, exist_ok=True)
+    link.symlink_to(outside)
+    with pytest.raises(api.InputError, match=f"{link} is a symbolic link"):
+        api.build(planted, QUICK, jobs=1)
+    assert not list(outside.iterdir())
+
+
+def test_nothing_is_written_through_a_linked_file(planted, tmp_path):
+    (outside := tmp_path / "outside.json").write_text("{}")
+    (store := planted / "study.loopscope").mkdir()
+    for name in ("inputs.json", "format.json", "subsets.json"):
+        (store / name).symlink_to(outside)
+    api.Study(planted).run(Sites("A"))
+    api.add_subset(planted, "mine", ["REST"])
+    (store / "locks/subsets").unlink(missing_ok=True)
+    (store / "locks/subsets").symlink_to(outside)
+    with pytest.raises(api.InputError, match="symbolic link"):
+        api.add_subset(planted, "other", ["YY1"])
+    assert outside.read_text() == "{}"
+
+
+def test_a_linked_study_builds_from_linked_inputs_and_a_linked_store_still_shows(planted, tmp_path):
+    peaks = planted / "A_RAD21.narrowPeak"
+    peaks.symlink_to(peaks.rename(tmp_path / peaks.name))
+    (tmp_path / "link").symlink_to(planted)
+    count = len(api.Study(tmp_path / "link").run(Sites("A")).sites)
+    store = planted / "study.loopscope"
+    store.symlink_to(store.rename(tmp_path / "moved"))
+    assert len(api.Study(planted).stored(Sites("A")).sites) == count == 360
+
+
+@pytest.mark.parametrize("name", ["pipe", "/dev/zero"])
+def test_an_input_that_never_ends_is_refused(planted, name):
+    os.mkfifo(planted / "pipe")
+    edit(planted, "A_YY1.narrowPeak", name)
+    with pytest.raises(api.InputError, match="not a regular file"):
+        api.build(planted, QUICK)
+    assert [finding.source for finding in api.check(planted) if finding.error] == [name]
+
+
+def test_a_pipe_in_the_store_is_never_opened(planted):
+    result = api.Study(planted).run(Sites("A")).path
+    result.unlink()
+    os.mkfifo(result)
+    assert api.Study(planted).stored(Sites("A")) is None
+    os.mkfifo(planted / "study.loopscope/subsets.json")
+    with pytest.raises(api.InputError, match="not a regular file"):
+        api.Study(planted)

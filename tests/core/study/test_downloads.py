@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -83,3 +84,42 @@ def test_only_passing_faults_are_retried_and_not_for_ever(server, tmp_path, stat
         fetch(server, tmp_path, *[(status, b"", {})] * 20)
     assert len(requests_to(server)) == tries
     assert not (tmp_path / "file").exists()
+
+
+def test_a_look_up_honours_retry_after(server, tmp_path):
+    server.script = [(429, b"", {"Retry-After": 7}), (200, b'{"href": "/x.bed", "md5sum": "0"}', {})]
+    assert len(downloads.wanted(["ENCFF001AAA"], tmp_path, {})) == 1
+    assert server.events[-2] == 7
+
+
+def test_a_replaced_accession_is_reported_with_its_successor(server, tmp_path):
+    record = json.dumps({"accession": "ENCFF002BBB", "href": "/x.bed", "md5sum": "0"}).encode()
+    server.script = [(301, b"", {"Location": "/files/ENCFF002BBB/"}), (200, record, {})]
+    with pytest.raises(InputError, match="replaced ENCFF001AAA with ENCFF002BBB"):
+        downloads.wanted(["ENCFF001AAA"], tmp_path, {})
+
+
+def test_hosts_are_named_before_they_are_asked(server, tmp_path, caplog, monkeypatch):
+    caplog.set_level(logging.INFO, "loopscope")
+    monkeypatch.setattr(caplog.handler, "emit", lambda record: server.events.append(record.getMessage()))
+    server.script = [(200, b'{"href": "/x.bed", "md5sum": "0"}', {}), WHOLE, WHOLE]
+    downloads.wanted(["ENCFF001AAA"], tmp_path, {})
+    downloads.fetch([downloads.Download(f"{server.address}/file", tmp_path / "file")])
+    host = server.address.removeprefix("http://")
+    assert requests_to(server)[:4:2] == [f"Looking up accessions at {host}.", f"Fetching from {host}."]
+
+
+def test_a_link_in_place_of_the_partial_file_is_not_followed(server, tmp_path):
+    (outside := tmp_path / "outside").write_text("mine")
+    (tmp_path / ".file.part").symlink_to(outside)
+    assert fetch(server, tmp_path, WHOLE) == CONTENT
+    assert outside.read_text() == "mine"
+
+
+def test_a_linked_downloads_folder_is_read_but_not_written(server, tmp_path):
+    (outside := tmp_path / "outside").mkdir()
+    (outside / "ENCFF001AAA.bed").touch()
+    (tmp_path / "downloads").symlink_to(outside)
+    assert downloads.wanted(["ENCFF001AAA"], tmp_path, {}) == []
+    with pytest.raises(InputError, match="symbolic link"):
+        downloads.wanted([f"{server.address}/file"], tmp_path, {})

@@ -31,3 +31,14 @@ def test_urls_and_unknown_accessions(portal, planted):
     edit(planted, "A_REST.narrowPeak", "ENCFF999ZZZ")
     with pytest.raises(api.InputError, match="has no file ENCFF999ZZZ"):
         api.check(planted)
+
+
+def test_an_unknown_home_folder_is_an_absent_file(planted):
+    edit(planted, "A_YY1.narrowPeak", "~no-such-user/x.bed")
+    assert [finding.source for finding in api.check(planted) if finding.error] == ["~no-such-user/x.bed"]
+
+
+def test_a_malformed_url_gets_a_message(planted):
+    edit(planted, "A_YY1.narrowPeak", "http://[/x.bed")
+    with pytest.raises(api.InputError, match="valid URL"):
+        api.Study(planted)

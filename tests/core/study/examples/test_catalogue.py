@@ -50,3 +50,11 @@ def test_example_downloads_by_url_and_checksum(portal, tmp_path, monkeypatch, ri
         with pytest.raises(api.InputError, match="checksum"):
             api.example("encode", tmp_path / "out")
         assert not [path for path in (tmp_path / "out").rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize(("name", "linked"), [("simulated", "SimA"), ("encode", "peaks")])
+def test_an_example_is_not_written_through_a_link(tmp_path, name, linked):
+    (outside := tmp_path / "outside").mkdir()
+    (tmp_path / linked).symlink_to(outside)
+    with pytest.raises(api.InputError, match="symbolic link"):
+        api.example(name, tmp_path, source=outside)
