@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 import typer
 
 from ..errors import InputError
-from .terminal import ASSEMBLY_HELP, Jobs, Output, StudyPath, output, print_table, progress
+from ..io.files import require_regular
+from .terminal import ASSEMBLY_HELP, Jobs, Output, StudyPath, output, piped, print_table, progress
 
 AssemblyName = Annotated[str, typer.Option(help=ASSEMBLY_HELP)]
 Format = Annotated[Literal["bedpe", "interact", "washu"], typer.Option("--format", help="The layout to write.")]
@@ -36,10 +37,12 @@ def loops(
     columns: dict[str, object] = {"strength_column": strength_column, "fdr_column": fdr_column, "sheet": sheet}
     if anchor_columns:
         columns["anchor_columns"] = [name.strip() for name in anchor_columns.split(",")]
-    rows = api.read_loops(
-        file, assembly, check_assembly, liftover=liftover, min_count=min_count, max_fdr=max_fdr, **columns
-    )
-    with output(out, [file, liftover]) as stream:
+    require_regular(liftover)
+    with piped(file) as readable:
+        rows = api.read_loops(
+            readable, assembly, check_assembly, liftover=liftover, min_count=min_count, max_fdr=max_fdr, **columns
+        )
+    with output(out, [file, liftover, assembly]) as stream:
         write_loops(rows, stream, form)
 
 
@@ -56,8 +59,10 @@ def bin_track(
 
     from .. import api
 
-    matrix = api.bin_track(track, api.read_loops(loops, assembly, liftover=liftover), assembly, jobs)
-    with output(out, [track, loops, liftover]) as stream:
+    require_regular(track, liftover)
+    with piped(loops) as readable:
+        matrix = api.bin_track(track, api.read_loops(readable, assembly, liftover=liftover), assembly, jobs)
+    with output(out, [track, loops, liftover, assembly]) as stream:
         np.save(stream, matrix)
 
 
@@ -97,18 +102,19 @@ def predict(
 
     if study and cell_line and not (assembly or motifs or blacklist):
         opened = api.Study(study)
-        inputs = [opened.path, *map(opened.locate, opened.sources)]
+        inputs = [opened.path]
         name = "simulated" if opened.spec.simulated else "predicted"
         with progress() as report:
             pairs = api.predict(opened, cell_line, train_on or (), track or (), precision, jobs, report)
     elif assembly and not (study or cell_line or train_on):
         files = _named_files(track or [])
         inputs, name = list(files.values()), "predicted"
+        require_regular(*inputs, motifs, blacklist)
         pairs = api.predict_from_peaks(assembly, files, motifs, blacklist, precision, jobs)
     else:
         raise InputError("Give either STUDY --cell-line C, or --assembly A --track RAD21=FILE --track CTCF=FILE.")
     written = (pairs if everything else pairs[pairs["called"]]).sort_values("chrom", kind="stable")
-    with output(out, [*inputs, motifs, blacklist]) as stream:
+    with output(out, [*inputs, motifs, blacklist, assembly]) as stream:
         write_loops(as_loops(written, written["score"]), stream, form, name)
     if len(pairs):
         typer.echo(per_chromosome(pairs, pairs["called"].to_numpy()).to_string(index=False), err=True)
@@ -127,14 +133,17 @@ def variants(
     """Rank the variants that hit a site by the predicted change in loops."""
     from .. import api
 
-    with progress() as report:
-        ranking = api.rank_variants(study, cell_line, file, report)
+    with piped(file) as readable, progress() as report:
+        ranking = api.rank_variants(study, cell_line, readable, report)
     print_table(ranking, out, [study, file])
 
 
 def train_model(study: StudyPath, folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Rebuild the shipped model from a study."""
     from ..analyses.prediction.shipped import train_shipped
+    from ..study.outputs import check_output
     from ..study.study import Study
 
+    for path in (folder, *folder.glob("*.json")):
+        check_output(path, [study])
     train_shipped(Study(study), folder)

@@ -2,7 +2,9 @@
 
 import logging
 import math
+import shutil
 import sys
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +14,7 @@ from typing import Annotated, Any, BinaryIO
 import typer
 
 from ..engine.progress import Reporter
-from ..errors import InputError
+from ..io.files import replacing, require_regular
 
 StudyPath = Annotated[Path, typer.Argument(metavar="STUDY", help="A study file, or the folder that holds study.toml.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="The file to write, in place of stdout.")]
@@ -57,15 +59,32 @@ def progress() -> Iterator[Reporter]:
 
 
 @contextmanager
-def output(path: Path | None, inputs: Sequence[Path | None] = ()) -> Iterator[BinaryIO]:
-    """Where a command's result goes: stdout, or a file that is written whole or not at all."""
-    from ..io.files import replacing
+def piped(path: Path) -> Iterator[Path]:
+    """An input that may be a pipe. Readers open a file more than once, so a pipe is copied first."""
+    if not path.is_fifo():
+        require_regular(path)
+        yield path
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder) / path.name
+        with path.open("rb") as pipe, replacing(copy) as out:
+            shutil.copyfileobj(pipe, out)
+        yield copy
+
+
+@contextmanager
+def output(path: Path | None, inputs: Sequence[str | Path | None] = ()) -> Iterator[BinaryIO]:
+    """Where a command's result goes: stdout, or a file that is written whole or not at all.
+
+    `inputs` are the files and studies that the command was given.
+    """
+    from ..study.outputs import check_output
 
     if path is None:
         yield sys.stdout.buffer
-    elif path.exists() and any(each and each.exists() and path.samefile(each) for each in inputs):
-        raise InputError(f"{path} is one of the inputs. Write to another file.")
-    elif path.exists() and not path.is_file():  # a device or a pipe must be written to, not replaced
+        return
+    check_output(path, inputs)
+    if path.exists() and not path.is_file():  # a device or a pipe must be written to, not replaced
         with path.open("wb") as out:
             yield out
     else:
@@ -73,7 +92,7 @@ def output(path: Path | None, inputs: Sequence[Path | None] = ()) -> Iterator[Bi
             yield out
 
 
-def print_table(table: Any, path: Path | None, inputs: Sequence[Path | None] = ()) -> None:
+def print_table(table: Any, path: Path | None, inputs: Sequence[str | Path | None] = ()) -> None:
     """A table as TSV."""
     from ..io.spreadsheets import delimited
 

@@ -15,7 +15,8 @@ from ...core.analyses.balanced.tables import metrics_table
 from ...core.analyses.registry import ANALYSES
 from ...core.engine.progress import Reporter
 from ...core.errors import InputError
-from ...core.io.files import replacing, write_text
+from ...core.io.files import replacing
+from ...core.study.outputs import check_output
 from ...core.study.study import Study
 from ..blocks import Block, Chart, Table, Text
 from ..labelled import IMAGE_FORMATS, PNG_SCALES, WIDTHS, formats_of, shown_figure, shown_text, table_file
@@ -98,7 +99,8 @@ def _report_html(contents: list[tuple[str, Block]], study: Study, protocol: str)
     )
 
 
-def _write(path: Path, content: bytes) -> None:
+def _write(path: Path, content: bytes, study: Study) -> None:
+    check_output(path, [study.path])
     with replacing(path) as out:
         out.write(content)
 
@@ -123,7 +125,7 @@ def _write_images(charts: dict[str, Chart], study: Study, folder: Path, report: 
                 figure["layout"]["paper_bgcolor"] = "white"
                 png = await chrome.calc_fig(figure, size | {"format": "png", "scale": PNG_SCALES["two"]})
                 for form in IMAGE_FORMATS:
-                    _write(folder / f"{name}.{form}", convert(png if form == "png" else svg, form, "two"))
+                    _write(folder / f"{name}.{form}", convert(png if form == "png" else svg, form, "two"), study)
 
     try:
         asyncio.run(draw())
@@ -135,6 +137,7 @@ def export_study(path: Path, folder: Path, protocol: str, images: bool, report: 
     """Writes the stored results into `folder`, and returns the path of the report."""
     if protocol not in PROTOCOLS:
         raise InputError(f"Unknown protocol {protocol!r}. Choose from {', '.join(PROTOCOLS)}.")
+    check_output(folder, [path])
     session = Session(path, read_only=True)
     study = session.study
     metrics = metrics_table(study)
@@ -148,8 +151,8 @@ def export_study(path: Path, folder: Path, protocol: str, images: bool, report: 
             report(f"Writing {name}", 0)
             subfolder = "figures" if isinstance(block, Chart) else "tables"
             for suffix in formats_of(block):
-                _write(folder / subfolder / f"{name}.{suffix}", table_file(block, study, suffix))
-    write_text(folder / "report.html", _report_html(contents, study, protocol))
+                _write(folder / subfolder / f"{name}.{suffix}", table_file(block, study, suffix), study)
+    _write(folder / "report.html", _report_html(contents, study, protocol).encode(), study)
     if images:
         charts = {name: block for name, block in contents if isinstance(block, Chart)}
         _write_images(charts, study, folder / "figures", report)

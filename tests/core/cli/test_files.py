@@ -1,10 +1,14 @@
+import os
+
 import numpy as np
 import pytest
 from planted import FILES, cli
 from sample_files import CLEAN
 from toy_tracks import as_loops
+from typer.testing import CliRunner
 
 from loopscope.core import api
+from loopscope.core.cli import app
 
 
 def test_bin_command(tmp_path):
@@ -25,3 +29,24 @@ def test_command_prints_bedpe_and_errors_without_a_traceback():
     failed = cli("loops", FILES / "bad/cut_short.bedpe", "--assembly", "hg19")
     assert (failed.returncode, failed.stdout) == (1, "")
     assert failed.stderr.startswith("Error: cut_short.bedpe, line 5")
+
+
+def test_loops_come_through_a_pipe():
+    done = cli("loops", "/dev/stdin", "--assembly", "hg19", input=(FILES / "loops/untidy.bedpe").read_text())
+    assert done.stdout == CLEAN
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "loops /dev/zero --assembly hg19",
+        "loops A.bedpe --assembly hg19 --liftover pipe",
+        "bin pipe A.bedpe --assembly hg19 -o x.npy",
+        "variants . /dev/zero --cell-line A",
+        "predict --assembly hg19 --track RAD21=pipe --track CTCF=A_REST.narrowPeak",
+    ],
+)
+def test_devices_and_pipes_that_would_be_read_twice_are_refused(planted, monkeypatch, command):
+    monkeypatch.chdir(planted)
+    os.mkfifo("pipe")
+    assert "not a regular file" in str(CliRunner().invoke(app, command).exception)
