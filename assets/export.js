@@ -14,7 +14,7 @@
   async function save(button) {
     const { image, width, name } = button.dataset;
     const body = await drawn(button.closest("figure").querySelector(".js-plotly-plot"), button.dataset);
-    const answer = await fetch(`/image/${width}.${image}`, { method: "POST", body });
+    const answer = await fetch(loopscope.url(`/image/${width}.${image}`), { method: "POST", body });
     if (!answer.ok) return loopscope.set("problem", { children: await answer.text() });
     const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(await answer.blob()), download: name });
     link.click();

@@ -4,12 +4,15 @@
   const KEPT_ACROSS_PAGES = ["cell", "protocol"];
   const set = (loopscope.set = (id, props) => window.dash_clientside.set_props(id, props));
   // The address of one of the app's own paths, such as "/models", under the server's URL prefix.
-  loopscope.url = (path) => (document.documentElement.dataset.prefix || "") + path;
+  const PREFIX = document.documentElement.dataset.prefix || "";
+  loopscope.url = (path) => PREFIX + path;
+  const ROOT = location.origin + PREFIX;
   let arriving = null; // the panel to scroll to once it is drawn
 
   function announce() {
     const query = Object.fromEntries(new URLSearchParams(location.search));
-    set("location", { data: { path: location.pathname, query } });
+    const path = "/" + location.pathname.split("/").slice(PREFIX.split("/").length).join("/");
+    set("location", { data: { path, query } });
   }
 
   // An address without a path changes the current view; an empty value removes a parameter.
@@ -20,7 +23,7 @@
     const query = new URLSearchParams([...current].filter(([name]) => samePage || KEPT_ACROSS_PAGES.includes(name)));
     target.searchParams.forEach((value, name) => (value ? query.set(name, value) : query.delete(name)));
     const search = query.toString().replace(/%3A/g, ":").replace(/%2C/g, ",");
-    const url = target.pathname + (search ? "?" + search : "");
+    const url = (samePage ? location.pathname : loopscope.url(target.pathname)) + (search ? "?" + search : "");
     if (url !== location.pathname + location.search) history[replace ? "replaceState" : "pushState"](null, "", url);
     arriving = target.hash.slice(1) || null;
     if (!samePage) window.scrollTo(0, 0);
@@ -41,6 +44,15 @@
     return "?" + new URLSearchParams({ [name]: after.join(",") || "," });
   }
 
+  // Pages write links without the prefix. The browser needs it for a download, a new tab or a copied link.
+  function prefixLinks() {
+    document.querySelectorAll('a[href^="/"]').forEach((link) => (link.href = ROOT + link.getAttribute("href")));
+  }
+  function unprefixed(link) {
+    const address = link.getAttribute("href");
+    return address.startsWith(ROOT + "/") ? address.slice(ROOT.length) : address;
+  }
+
   document.addEventListener("click", (event) => {
     document.querySelectorAll("details.export[open]").forEach((menu) => menu.contains(event.target) || (menu.open = false));
     const element = event.target.closest("a[href]:not([download]), [data-go], [data-action], #theme");
@@ -52,7 +64,7 @@
     } else if (element.dataset.action) {
       set("action", { data: { call: JSON.parse(element.dataset.action), at: Date.now() } });
     } else {
-      loopscope.go(element.dataset.toggles ? toggled(element) : element.dataset.go || element.getAttribute("href"));
+      loopscope.go(element.dataset.toggles ? toggled(element) : element.dataset.go || unprefixed(element));
     }
   });
 
@@ -84,6 +96,7 @@
       started = true;
       announce();
     }
+    if (PREFIX) prefixLinks();
     document.querySelectorAll("select[data-value]").forEach((menu) => {
       if (menu.shown !== menu.dataset.value + menu.name) menu.value = menu.dataset.value;
       menu.shown = menu.dataset.value + menu.name;
@@ -94,5 +107,5 @@
       panel.scrollIntoView({ behavior: "smooth", block: "center" });
     }
   }
-  new MutationObserver(settle).observe(document.documentElement, { childList: true, subtree: true, attributeFilter: ["data-value"] });
+  new MutationObserver(settle).observe(document.documentElement, { childList: true, subtree: true, attributeFilter: ["data-value", "href"] });
 })();

@@ -39,7 +39,9 @@ def serving(*arguments: object) -> Iterator[str]:
     log = WORK / "server.log"
     with (
         log.open("w") as errors,
-        subprocess.Popen([*LOOPSCOPE, *map(str, arguments), "--port", "0", "--no-browser"], stderr=errors) as server,
+        subprocess.Popen(
+            [*LOOPSCOPE, *map(str, arguments), "--port", "0", "--no-browser", "--no-token"], stderr=errors
+        ) as server,
     ):
         try:
             while not (found := re.search(r"(http://\S+)/ ", log.read_text())):

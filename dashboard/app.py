@@ -8,6 +8,7 @@ from dash import Dash, Input, Output, State, no_update, set_props
 from werkzeug import Response
 
 from ..core.errors import InputError
+from ..core.io.memory import is_out_of_memory, out_of_memory
 from . import rows, shell, uploads
 from .actions import perform
 from .components.panels import draw_section
@@ -90,6 +91,9 @@ def _register(app: Dash, session: Session) -> None:
 
 
 def _report_fault(error: Exception) -> None:
+    if is_out_of_memory(error):
+        set_props("problem", {"children": out_of_memory("Drawing this page")})
+        return
     logging.getLogger("loopscope").error("A page failed", exc_info=error)
     set_props(
         "problem",
@@ -97,23 +101,25 @@ def _report_fault(error: Exception) -> None:
     )
 
 
-def create_app(session: Session, token: str | None = None) -> Dash:
-    """The dashboard of a session. With a token, every request must carry it."""
+def create_app(session: Session, token: str | None = None, prefix: str = "") -> Dash:
+    """The dashboard of a session. With a token, every request must carry it. Browsers see it under the prefix."""
     app = Dash(
         __name__,
         assets_folder=str(Path(__file__).parents[1] / "assets"),
+        routes_pathname_prefix="/",
+        requests_pathname_prefix=f"{prefix}/",
         title="LoopScope",
         update_title="",
         suppress_callback_exceptions=True,
         use_pages=False,
         on_error=_report_fault,
     )
-    app.index_string = app.index_string.replace("<html>", '<html lang="en">')
+    app.index_string = app.index_string.replace("<html>", f'<html lang="en" data-prefix="{prefix}">')
     app.layout = shell.layout(SLOTS)
     _register(app, session)
     for register in (rows.register, *CALLBACKS):
         register(app, session)
-    guard(app.server, token, app.csp_hashes())
+    guard(app.server, token, app.csp_hashes(), prefix)
     app.server.before_request(session.refresh)
     app.server.register_error_handler(InputError, lambda error: Response(str(error), 400, mimetype="text/plain"))
     uploads.register(app.server, session)

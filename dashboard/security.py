@@ -1,11 +1,11 @@
-"""Who may talk to the server: no foreign host name, no other origin, and beyond loopback only with the token."""
+"""Who may talk to the server: no other origin, and only with the token or, without one, as localhost."""
 
 import hashlib
 import hmac
 import ipaddress
 from collections.abc import Sequence
 from http import HTTPStatus
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from flask import Flask, redirect, request
 from werkzeug import Response
@@ -23,13 +23,24 @@ def _refuse(message: str, status: int = HTTPStatus.FORBIDDEN) -> Response:
     return Response(message, status, mimetype="text/plain")
 
 
-def guard(server: Flask, token: str | None, script_hashes: Sequence[str]) -> None:
-    """Checks every request, and lets pages run only the server's scripts and the inline ones with these hashes."""
-    # Cookies ignore ports, so two servers on one machine need different names.
-    cookie = f"loopscope-{hashlib.sha256((token or '').encode()).hexdigest()[:8]}"
+def _matches(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(), secret.encode())
 
-    def is_token(given: str) -> bool:
-        return hmac.compare_digest(given.encode(), (token or "").encode())
+
+def _cookie_name() -> str:
+    """Cookies ignore ports, so two servers on one machine need different names."""
+    return f"loopscope-{hashlib.sha256(request.host.encode()).hexdigest()[:8]}"
+
+
+def _without_token(prefix: str) -> Response:
+    """A redirect to the same page. It names no host, which a proxy may have changed."""
+    rest = urlencode({name: value for name, value in request.args.items() if name != "token"})
+    return redirect(f"{prefix}/{quote(request.path.lstrip('/'))}" + (f"?{rest}" if rest else ""))
+
+
+def guard(server: Flask, token: str | None, script_hashes: Sequence[str], prefix: str = "") -> None:
+    """Checks every request, and lets pages run only the server's scripts and the inline ones with these hashes."""
+    cookie = hashlib.sha256((token or "").encode()).hexdigest()  # a token may hold signs that a cookie cannot
 
     @server.before_request
     def admit() -> Response | None:
@@ -39,13 +50,19 @@ def guard(server: Flask, token: str | None, script_hashes: Sequence[str]) -> Non
             origin, site = request.headers.get("Origin"), request.headers.get("Sec-Fetch-Site", "same-origin")
             if site != "same-origin" or (origin and urlsplit(origin).netloc != request.host):
                 return _refuse("Requests from other sites are refused.")
-        if token and is_token(request.args.get("token", "")):
-            rest = urlencode({name: value for name, value in request.args.items() if name != "token"})
-            answer = redirect("/" + request.path.lstrip("/\\") + (f"?{rest}" if rest else ""))
-            answer.set_cookie(cookie, token, httponly=True, samesite="Lax")
+        if token and _matches(request.args.get("token", ""), token):
+            answer = _without_token(prefix)
+            # Whoever forges this header only restricts their own cookie.
+            over_tls = request.headers.get("X-Forwarded-Proto", "").startswith("https")
+            answer.set_cookie(_cookie_name(), cookie, path=f"{prefix}/", secure=over_tls, httponly=True, samesite="Lax")
             return answer
-        if token and not is_token(request.cookies.get(cookie, "")):
-            return _refuse("Open the link with ?token=… that `loopscope serve` printed.", HTTPStatus.UNAUTHORIZED)
+        if not request.environ["PATH_INFO"]:  # the prefix without its last slash
+            return _without_token(prefix)
+        if token and not any(_matches(given, cookie) for given in request.cookies.getlist(_cookie_name())):
+            return _refuse(
+                "Open the link with ?token=… that LoopScope printed in the terminal when it started.",
+                HTTPStatus.UNAUTHORIZED,
+            )
         return None
 
     @server.after_request

@@ -1,15 +1,19 @@
 """Serves the dashboard with waitress."""
 
 import errno
+import html
 import logging
+import re
 import secrets
 import signal
 import socket
 import sys
+import tempfile
 import threading
 import webbrowser
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 import waitress
 
@@ -39,6 +43,8 @@ class Options:
     token: str | None = None
     read_only: bool = False
     build: bool = True
+    no_token: bool = False
+    url_prefix: str = ""
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
@@ -53,14 +59,43 @@ def _listen(host: str, port: int | None) -> socket.socket:
     raise InputError(f"Port {tried} is in use. Choose another with --port.")
 
 
-def _address(host: str, port: int, token: str | None) -> str:
-    """The link that opens the dashboard."""
+def _token(options: Options) -> str | None:
+    if options.no_token:
+        if options.token:
+            raise InputError("--no-token contradicts --token or LOOPSCOPE_TOKEN. Leave one of them out.")
+        if not is_loopback(options.host):
+            raise InputError(f"Other machines can reach {options.host}, so it needs a token. Leave out --no-token.")
+        return None
+    if options.token and len(options.token) < _MIN_TOKEN_LENGTH:
+        raise InputError(f"A token needs at least {_MIN_TOKEN_LENGTH} characters. Leave it out to get a random one.")
+    return options.token or secrets.token_urlsafe(_RANDOM_TOKEN_BYTES)
+
+
+def _prefix(given: str) -> str:
+    """As a browser sends it, with a slash before it and none after. Empty for the root."""
+    names = [name for name in unquote(given).split("/") if name]
+    if re.search(r"://|[?#]", given) or {".", ".."} & set(names):
+        raise InputError(f"--url-prefix takes a path alone, such as /user/ada/proxy/8050, not {given}.")
+    return "".join(f"/{quote(name, safe='@:+')}" for name in names)
+
+
+def _origin(host: str, port: int) -> str:
     if host in ("0.0.0.0", "::"):
         host = socket.gethostname()
     if ":" in host:
         host = f"[{host}]"
-    query = f"?token={token}" if token else ""
-    return f"http://{host}:{port}/{query}"
+    return f"http://{host}:{port}"
+
+
+def _open_browser(address: str, private_folder: str) -> None:
+    """Every user can read a command line, so the browser is given a private file that leads to the address."""
+    page, link = Path(private_folder) / "open.html", html.escape(address)
+    page.write_text(f'<meta http-equiv="refresh" content="0;url={link}"><a href="{link}">Open LoopScope</a>', "utf-8")
+    webbrowser.open(page.as_uri())
+
+
+def _start_page(prefix: str, token: str | None) -> str:
+    return f"{prefix}/?token={quote(token, safe='')}" if token else f"{prefix}/"
 
 
 def _warm_up(session: Session) -> None:
@@ -76,29 +111,35 @@ def run_server(path: Path, options: Options) -> None:
     """Serves a study, or a folder in which to make one, until the process is stopped."""
     if not path.exists():
         raise InputError(f"There is no study or folder {path}.")
-    if options.token and len(options.token) < _MIN_TOKEN_LENGTH:
-        raise InputError(f"A token needs at least {_MIN_TOKEN_LENGTH} characters. Leave it out to get a random one.")
+    token, prefix = _token(options), _prefix(options.url_prefix)
     session = Session(path, options.read_only)
     # A faulty study is an error here, not a broken page.
     study = session.study if session.path.exists() or options.read_only else None
-    token = options.token or None
-    if token is None and not is_loopback(options.host):
-        token = secrets.token_urlsafe(_RANDOM_TOKEN_BYTES)
     listener = _listen(options.host, options.port)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     server = waitress.create_server(
-        create_app(session, token).server, sockets=[listener], threads=_THREADS, connection_limit=_MAX_CONNECTIONS,
-        asyncore_use_poll=True, max_request_body_size=_MAX_REQUEST_BYTES,
-    )  # fmt: skip
-    address = _address(options.host, listener.getsockname()[1], token)
+        create_app(session, token, prefix).server,
+        sockets=[listener],
+        threads=_THREADS,
+        connection_limit=_MAX_CONNECTIONS,
+        asyncore_use_poll=True,
+        max_request_body_size=_MAX_REQUEST_BYTES,
+        url_prefix=unquote(prefix, "latin-1"),  # waitress takes it off, unless the proxy has
+        clear_untrusted_proxy_headers=False,  # `guard` reads X-Forwarded-Proto
+    )
+    address = _origin(options.host, listener.getsockname()[1]) + _start_page(prefix, token)
     print(f"LoopScope is at {address} (Ctrl+C stops it)", file=sys.stderr, flush=True)
+    if prefix:
+        print(f"Through the proxy, open {_start_page(prefix, token)} on the proxy's host.", file=sys.stderr, flush=True)
+    private = tempfile.TemporaryDirectory(prefix="loopscope-")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         if not options.read_only:
             session.start(build=options.build and study is not None)
         threading.Thread(target=_warm_up, args=[session], daemon=True).start()
         if options.browser:
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            threading.Thread(target=_open_browser, args=[address, private.name], daemon=True).start()
         server.run()
     finally:
+        private.cleanup()
         session.close()

@@ -8,6 +8,8 @@ from driving import TIMEOUT_MS
 from planted import COMMAND
 from playwright.sync_api import expect, sync_playwright
 
+LOCAL = ("http://127.0.0.1", "https://127.0.0.1", "blob:", "data:", "file:")
+
 expect.set_options(timeout=TIMEOUT_MS)
 
 
@@ -23,13 +25,14 @@ def chromium():
 @pytest.fixture
 def page(chromium):
     """Fails the test on a console error, or on a request that leaves the machine."""
-    context, problems = chromium.new_context(viewport={"width": 1280, "height": 720}), []
+    # The certificate of the tests' own proxy is self-signed.
+    context, problems = chromium.new_context(viewport={"width": 1280, "height": 720}, ignore_https_errors=True), []
     page = context.new_page()
     page.on("console", lambda message: problems.append(message.text) if message.type == "error" else None)
     page.on("pageerror", lambda error: problems.append(str(error)))
     page.on(
         "request",
-        lambda r: None if r.url.startswith(("http://127.0.0.1", "blob:", "data:", "file:")) else problems.append(r.url),
+        lambda r: None if r.url.startswith(LOCAL) else problems.append(r.url),
     )
     yield page
     context.close()
@@ -37,16 +40,19 @@ def page(chromium):
 
 
 class Server:
-    def __init__(self, log, *arguments):
+    def __init__(self, log, *arguments, token=False):
+        """Without a token, any page opens at `address`. With one, `link` must be opened first."""
         self.log = log
+        if not token:
+            arguments = (*arguments, "--no-token")
         with log.open("w") as errors:
             self.process = subprocess.Popen(
                 [*COMMAND, *map(str, arguments), "--port", "0", "--no-browser"], stderr=errors
             )
-        while not (found := re.search(r"(http://\S+)/ ", log.read_text())):
+        while not (found := re.search(r"(http://\S+)/(\?\S+)? ", log.read_text())):
             assert self.process.poll() is None, log.read_text()
             time.sleep(0.1)
-        self.address = found[1]
+        self.address, self.link = found[1], found[0].strip()
 
     def stop(self):
         self.process.terminate()
@@ -58,8 +64,8 @@ class Server:
 def start(page, tmp_path_factory):
     servers = []
 
-    def start_(*arguments):
-        servers.append(Server(tmp_path_factory.mktemp("log") / "server.log", *arguments))
+    def start_(*arguments, **options):
+        servers.append(Server(tmp_path_factory.mktemp("log") / "server.log", *arguments, **options))
         return servers[-1]
 
     yield start_
