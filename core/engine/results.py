@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from ..errors import InputError
 from ..io import limits
-from ..io.memory import explained
+from ..io.memory import explained, require_library_room
 from .keys import Keys
 from .parts import Entries, Record, Result
 from .store import Store
@@ -97,6 +97,7 @@ class Results:
         return result
 
     def _compute(self, task: AnyTask) -> Entries:
+        require_library_room()
         limits.require_memory(task.memory(self.workspace), task.describe(), LESS_MEMORY)
         # Sums in BLAS depend on its thread count; our own threads split work the same way every time.
         with threadpool_limits(1, "blas"):

@@ -14,6 +14,7 @@ from ..errors import InputError
 
 _PROCESS = Path("/proc/self")
 _MEBIBYTE = 2**20  # SLURM's unit
+_LIBRARY_ROOM = 256 * _MEBIBYTE  # to load XGBoost and SciPy, and for their threads' stacks and buffers
 _NO_LIMIT = 2**62  # cgroup v1 writes a number above this for none
 # As XGBoost, Arrow, Python's threads and the loader of libraries say it.
 _OUT_OF_MEMORY = re.compile(
@@ -97,6 +98,12 @@ def available_memory() -> int:
     """Bytes that can be taken without swapping, and within the limits of a container, a batch job and ulimit."""
     in_job = list(_free_in_cgroups()) or list(_free_in_slurm_job())
     return max(min([int(psutil.virtual_memory().available), *in_job, *_free_under_ulimit()]), 0)
+
+
+def require_library_room() -> None:
+    """Close to a ulimit, native libraries crash or try for ever instead of raising an error."""
+    if any(free < _LIBRARY_ROOM for free in _free_under_ulimit()):
+        raise MemoryError
 
 
 def is_out_of_memory(error: BaseException) -> bool:

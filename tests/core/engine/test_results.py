@@ -187,3 +187,9 @@ def test_running_out_of_memory_names_the_step(planted, monkeypatch):
     monkeypatch.setattr(Sites, "compute", lambda *_: bytearray(2**60))
     with pytest.raises(api.InputError, match=f"ran out of memory .{Sites('A').describe()}"):
         api.Study(planted).run(Sites("A"))
+
+
+def test_no_step_starts_close_to_a_ulimit(planted, monkeypatch):
+    monkeypatch.setattr("loopscope.core.io.memory._free_under_ulimit", lambda: [10**8])
+    with pytest.raises(api.InputError, match="ran out of memory"):
+        api.Study(planted).run(Sites("A"))
