@@ -39,7 +39,7 @@ class Plan:
     extras: Sequence[str] = ()
 
     def _request(self, study: Study) -> Request:
-        cells = list(self.cell_lines or study.cells)
+        cells = list(dict.fromkeys(map(study.cell_named, self.cell_lines or study.cells)))
         mapped = [cell for cell in cells if study.line(cell).loops]
         subsets = [find_subset(study, name) for name in self.subsets or STANDARD]
         algorithms = self.algorithms or sorted(ALGORITHMS, key=lambda name: name != MAIN_ALGORITHM)

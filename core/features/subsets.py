@@ -27,13 +27,9 @@ class Subset:
     ranges: Ranges = WHOLE
 
     def tracks_in(self, study: Study, *cells: str) -> list[str]:
-        """The subset's tracks that all these cell lines have."""
-        return [
-            track
-            for track in study.tracks(cells[0])
-            if (track in self.tracks or study.group(track) in self.groups)
-            and all(track in study.line(cell).tracks for cell in cells[1:])
-        ]
+        """The subset's tracks that all these cell lines have, as the first spells them."""
+        named = {study.track_named(cells[0], track) for track in self.tracks}
+        return [track for track in study.shared_tracks(*cells) if track in named or study.group(track) in self.groups]
 
 
 STANDARD = {
@@ -106,8 +102,7 @@ def _write(study: Study, subsets: Iterable[Subset]) -> None:
 
 def save_subset(study: Study, subset: Subset) -> None:
     """Saving the same subset again does nothing; another under its name is refused."""
-    known = {track for cell in study.cells for track in study.tracks(cell)}
-    unknown = [track for track in subset.tracks if track not in known]
+    unknown = [track for track in subset.tracks if not any(study.track_named(cell, track) for cell in study.cells)]
     if unknown:
         raise InputError(f"The study has no track {unknown[0]!r}.")
     with study.store.lock("subsets"):

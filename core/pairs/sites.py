@@ -60,7 +60,7 @@ def site_track(study: Study, cell: str) -> str | None:
     line = study.line(cell)
     if line.sites is not None:
         return line.sites if line.sites in line.tracks else None
-    name = study.track_named(cell, DEFAULT_SITES)
+    name = next((track for track in line.tracks if track.upper() == DEFAULT_SITES), None)
     return name if name and study.track(cell, name).is_peaks(study) else None
 
 

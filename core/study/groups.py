@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import get_args
 
+from .names import counterpart
 from .schema import Group, StudyFile
 
 GROUPS: tuple[Group, ...] = get_args(Group)
@@ -45,8 +46,10 @@ def guess_group(track: str) -> Group:
 
 
 def group_of(spec: StudyFile, track: str) -> Group:
-    """The study's own choice, or else the guess."""
-    return spec.groups.get(track) or guess_group(track)
+    """The study's own choice for that name in any case, or else the guess."""
+    beside = [name for line in spec.cell_lines.values() if track in line.tracks for name in line.tracks]
+    chosen = counterpart(track, beside, spec.groups)
+    return spec.groups[chosen] if chosen else guess_group(track)
 
 
 def ordered_tracks(spec: StudyFile, cell: str) -> list[str]:

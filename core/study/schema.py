@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from ..errors import InputError
 from ..learning.algorithms.registry import check_settings
+from .names import spelling_in
 
 Group = Literal["architectural", "tf", "histone", "accessibility", "polymerase", "rna", "other"]
 Name = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]+$")]
@@ -84,6 +85,11 @@ class CellLine(WithFiles):
     independent_loops: dict[Name, LoopFile] = {}
     expression_column: str | None = None
 
+    @model_validator(mode="after")
+    def _sites_as_the_track_is_spelt(self) -> Self:
+        track = spelling_in(self.tracks, self.sites) if self.sites else None
+        return self.model_copy(update={"sites": track}) if track else self
+
 
 class Expression(_Section):
     """The table of expression levels."""
@@ -127,7 +133,7 @@ class StudyFile(WithFiles):
         for name, settings in self.algorithms.items():
             check_settings(name, settings)
         for name in self.groups:
-            if not any(name in line.tracks for line in self.cell_lines.values()):
+            if not any(spelling_in(line.tracks, name) for line in self.cell_lines.values()):
                 raise ValueError(f"groups.{name} names no track of any cell line")
         return self
 

@@ -17,6 +17,7 @@ from ..tracks.base import Track
 from ..tracks.source import ReadTrackFile, TrackSource
 from .groups import group_of, ordered_tracks
 from .inputs.registry import sources
+from .names import counterpart, spelling_in
 from .schema import CellLine, Group
 from .sources import is_remote, locate
 from .study_file import read_study, study_path
@@ -82,11 +83,16 @@ class Study:
         found = read_assembly(name if name.lower() in NAMED else self.locate(name))
         return replace(found, checked=self.settings.check_assembly)
 
+    def cell_named(self, name: str) -> str:
+        """The study's own spelling of a cell line's name, or an `InputError`."""
+        cell = spelling_in(self.spec.cell_lines, name)
+        if cell is None:
+            raise InputError(f"The study has no cell line {name!r}. It has {', '.join(self.spec.cell_lines)}.")
+        return cell
+
     def line(self, cell: str) -> CellLine:
         """A cell line's section of the study file."""
-        if cell not in self.spec.cell_lines:
-            raise InputError(f"The study has no cell line {cell!r}. It has {', '.join(self.spec.cell_lines)}.")
-        return self.spec.cell_lines[cell]
+        return self.spec.cell_lines[self.cell_named(cell)]
 
     @property
     def cells(self) -> list[str]:
@@ -109,19 +115,24 @@ class Study:
 
     def tracks(self, cell: str) -> list[str]:
         """The names of a cell line's tracks, by group and then name."""
-        self.line(cell)
-        return ordered_tracks(self.spec, cell)
+        return ordered_tracks(self.spec, self.cell_named(cell))
 
     def track_named(self, cell: str, name: str) -> str | None:
         """The cell line's own spelling of a track's name, if it has that track."""
-        return next((track for track in self.line(cell).tracks if track.lower() == name.lower()), None)
+        return spelling_in(self.line(cell).tracks, name)
+
+    def shared_tracks(self, cell: str, *others: str) -> list[str]:
+        """The `tracks` of a cell line that all the others have too, in any case."""
+        tracks = self.tracks(cell)
+        return [name for name in tracks if all(counterpart(name, tracks, self.line(other).tracks) for other in others)]
 
     def track(self, cell: str, name: str) -> TrackSource:
-        """A track's files."""
-        files = self.line(cell).tracks.get(name)
-        if files is None:
+        """A track's files. The name may be spelt as in another cell line."""
+        spelt = self.track_named(cell, name)
+        if spelt is None:
             raise InputError(f"{cell} has no track {name!r}. It has {', '.join(self.tracks(cell))}.")
-        strands = files.combine == "strands" if files.combine else self.group(name) == "rna"
+        files = self.line(cell).tracks[spelt]
+        strands = files.combine == "strands" if files.combine else self.group(spelt) == "rna"
         return TrackSource(tuple(map(ReadTrackFile, files.file)), strands and len(files.file) > 1)
 
     def signal(self, cell: str, name: str, get: Getter | None = None) -> Track:

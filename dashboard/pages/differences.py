@@ -119,7 +119,7 @@ def _caveat(view: View, shown: _Shown) -> str:
     model = shown.task.predictions(view.study)[0].model
     return (
         f"Predictions of one model for both, trained on {listed(list(model.cells))} with "
-        f"{listed(list(model.tracks)) or 'its sites'}. A score just under the threshold counts as lost."
+        f"{listed(list(model.tracks))}. A score just under the threshold counts as lost."
     )
 
 

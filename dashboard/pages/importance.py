@@ -13,6 +13,7 @@ from ...core.analyses.balanced.profiles import AT_ANCHORS, Profile, zone_sizes
 from ...core.features.mean_signal import MeanSignal
 from ...core.genome.windows import BINS, REGIONS, region_of
 from ...core.learning.algorithms.registry import TREES
+from ...core.study.names import counterpart
 from ..blocks import Block, Chart, Choice, Controls, Text
 from ..figures.charts import Marks, bars, matrix
 from ..figures.theme import BLUE, GREY, GROUP_COLOURS, MODEL_COLOURS, PALE, cell_colours
@@ -117,6 +118,12 @@ def _level(name: str, colour: str, null: Profile) -> Curves:
     return Curves(name, colour, dict.fromkeys(null.tracks, np.full(BINS, null.noise_level())), dash="dash")
 
 
+def _spelt_as_here(view: View, profile: Profile) -> Profile:
+    """Another cell line's profile, with its tracks under the chosen line's names."""
+    here = view.study.tracks(view.cell)
+    return Profile(tuple(counterpart(track, profile.tracks, here) or track for track in profile.tracks), profile.shares)
+
+
 def _curves(view: View, profile: Profile, null: Profile | None) -> list[Curves]:
     """Every fit that is drawn has its own noise level."""
     curves = []
@@ -127,9 +134,9 @@ def _curves(view: View, profile: Profile, null: Profile | None) -> list[Curves]:
     for name, colour, cell, algorithm in _overlaid(view):
         other, other_null = (_profile(view, cell, algorithm, shuffled, asking=True) for shuffled in (False, True))
         if other and other_null:
-            curves.append(_level(f"{name}, noise level", colour, other_null))
+            curves.append(_level(f"{name}, noise level", colour, _spelt_as_here(view, other_null)))
         if other:
-            curves.append(_line(name, colour, other))
+            curves.append(_line(name, colour, _spelt_as_here(view, other)))
     return curves
 
 

@@ -54,8 +54,8 @@ class Signals:
         self._outlines: dict[tuple[str, str], Array] = {}
         self.problems: list[str] = []
         for cell in cells:
-            for track in tracks:
-                if track in view.study.line(cell).tracks:
+            for track in dict.fromkeys(view.study.track_named(cell, name) for name in tracks):
+                if track:
                     self._read(cell, track)
 
     def _read(self, cell: str, track: str) -> None:
@@ -73,7 +73,11 @@ class Signals:
         colours = track_colours(self._view, cell)
         for (drawn_cell, track), heights in self._outlines.items():
             if drawn_cell == cell:
-                alike = [other for (_, name), other in self._outlines.items() if name == track or scale == "shared"]
+                alike = [
+                    other
+                    for (_, name), other in self._outlines.items()
+                    if name.lower() == track.lower() or scale == "shared"
+                ]
                 limits = float(np.min(alike, initial=0)), top or float(np.max(alike, initial=0))
                 figure.signal(track, colours[track], self._edges, heights, limits, scale == "log")
 

@@ -88,7 +88,7 @@ class Fit(Task[Study, Classification]):
 
     def estimator(self, study: Study) -> Algorithm:
         """Its algorithm, not yet fitted."""
-        return estimator_for(study, self.algorithm, self.cell if self.protocol == PAPER else "")
+        return estimator_for(study, self.algorithm, study.cell_named(self.cell) if self.protocol == PAPER else "")
 
     def inputs(self, study: Study) -> FitInputs:
         return FitInputs(self.matrix(study).inputs(), self.algorithm, self.estimator(study).settings, self.protocol)

@@ -17,11 +17,15 @@ from ...pairs.snapping import WITHOUT_SITES
 from ...study.inputs.kind import Reading
 from ...study.inputs.registry import readings
 from ...study.study import Study
+from ..plan import Plan
+from ..prediction.tasks import default_prediction
+from .feasibility import require_feasible
 from .loop_fit import LoopFit
 from .names import name_warnings
 from .site_choice import SiteComparison, best_sites, peak_tracks
 
 _FEW_LOOPS = 0.5  # the share with a site at both ends, below which other sites are looked for
+_MAIN_CHROMOSOME = 0.1  # of the longest one's length; shorter ones may be scaffolds or the mitochondrion
 _SITE_COLUMNS = {
     "track": "Track", "sites": "Sites", "candidates": "Candidate pairs", "loops_kept": "Loops kept",
     "on_site": "Anchors on a site (%)", "moved": "By chance (%)",
@@ -86,6 +90,7 @@ def _pairs(study: Study, cell: str) -> Iterator[Finding]:
         yield from _assembly(study, cell)
         yield from _chromosomes(study, cell)
         yield Finding(cell, report=study.run(Sample(cell)).report)
+    yield from _obstacles(study, cell)
 
 
 def _assembly(study: Study, cell: str) -> Iterator[Finding]:
@@ -103,14 +108,28 @@ def _assembly(study: Study, cell: str) -> Iterator[Finding]:
 
 
 def _chromosomes(study: Study, cell: str) -> Iterator[Finding]:
-    candidates = study.run(Candidates(cell))
-    called, others = candidates.chromosomes(), candidates.chromosomes(assayed=False)
-    if len(called) == 1:
-        remedy = "Holding chromosomes out needs two: add loops, or build with --protocol paper."
-        yield Finding(cell, warning=f"Loops were called on {called[0]} only. {remedy}")
-    elif others and others != ["chrY"]:  # female samples still have a few stray peaks there
-        unused = f"Pairs on {name_some(others)} are neither trained nor tested on."
-        yield Finding(cell, warning=f"Loops were called on {name_some(called)} only. {unused}")
+    candidates, sizes = study.run(Candidates(cell)), study.assembly.sizes
+    called, shortest = candidates.chromosomes(), _MAIN_CHROMOSOME * max(sizes.values())
+    expected = {*candidates.chromosomes(assayed=False), *(chrom for chrom in sizes if sizes[chrom] >= shortest)}
+    expected.discard(study.assembly.match("chrY") or "")  # female samples have none
+    lacking = [chrom for chrom in sizes if chrom in expected and chrom not in called]
+    if lacking:
+        yield Finding(
+            cell,
+            warning=f"Loops were called on only {len(called)} of {len(called) + len(lacking)} chromosomes. Models are "
+            f"neither trained nor tested on {name_some(lacking)}.",
+        )
+
+
+def _obstacles(study: Study, cell: str) -> Iterator[Finding]:
+    """What would stop the default build or prediction. Other options may still work, so these are no errors."""
+    try:
+        if cell in study.mapped_cells:
+            require_feasible(study, Plan(cell_lines=[cell]).tasks(study))
+        else:
+            default_prediction(study, cell)
+    except InputError as error:
+        yield Finding(cell, warning=str(error))
 
 
 def _site_table(tracks: pd.DataFrame, used: str | None, recommended: str | None) -> pd.DataFrame:

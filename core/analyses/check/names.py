@@ -1,9 +1,10 @@
-"""Names that were probably meant to be the same."""
+"""Names that were probably meant otherwise."""
 
 import re
 from collections.abc import Iterator
 from itertools import combinations
 
+from ...study.groups import guess_group
 from ...study.study import Study
 
 _SYNONYMS = {"pol2": "polr2a", "polii": "polr2a", "rnapol2": "polr2a", "rnapolii": "polr2a", "rnapii": "polr2a"}
@@ -26,6 +27,10 @@ def name_warnings(study: Study) -> Iterator[tuple[str, str]]:
             if first.lower() == second.lower():
                 advice = "If they are replicates, list both files under one name."
                 yield cell, f"{first} and {second} differ only in case, and count as two tracks. {advice}"
+        for track in study.tracks(cell):
+            if study.group(track) == "other" and guess_group(track) != "other":
+                advice = f"Remove it from [groups] to make it {guess_group(track)}, as its name says."
+                yield cell, f"{track} is in the group other. {advice}"
     for cell, other in combinations(study.cells, 2):
         unmatched = {_plain(track): track for track in study.tracks(cell) if not study.track_named(other, track)}
         for track in study.tracks(other):

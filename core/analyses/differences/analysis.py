@@ -12,7 +12,6 @@ from ...pairs.sites import has_peak_sites
 from ...study.study import Study
 from ..analysis import COMMON_QUESTIONS, Analysis, Request, stacked
 from ..prediction.calls import DEFAULT_PRECISION
-from ..prediction.tasks import can_predict
 from .tasks import Differences, first_comparisons, loops_at
 
 
@@ -31,8 +30,9 @@ def _every_comparison(study: Study) -> Iterator[Differences]:
     for cells in combinations((cell for cell in study.cells if has_peak_sites(study, cell)), 2):
         if set(cells) <= set(study.mapped_cells):
             yield Differences(cells, predicted=False)
-        if all(can_predict(study, cell) for cell in cells):
-            yield Differences(cells, predicted=True)
+        predicted = Differences(cells, predicted=True)
+        if predicted.has_model(study):
+            yield predicted
 
 
 def _on_demand(study: Study) -> Iterator[AnyTask]:

@@ -16,7 +16,7 @@ from ...pairs.sites import Sites, has_peak_sites, others_with_sites, require_pea
 from ...study.study import Study
 from ..prediction.calls import LOWEST_PRECISION, is_called
 from ..prediction.formula import FORMULA_VERSION
-from ..prediction.tasks import Prediction, default_prediction
+from ..prediction.tasks import Prediction, can_predict, default_prediction
 from .reasons import with_reasons
 
 _CANDIDATE_COLUMNS = ["chrom", "left", "right", "left_site", "right_site"]
@@ -65,12 +65,20 @@ class Differences(Task[Study, DifferingLoops]):
         first, second = self.cells
         return second if cell == first else first
 
+    def _target_and_sources(self, study: Study) -> tuple[str, list[str]]:
+        training_line = self.cells[0] if study.line(self.cells[0]).loops else self.cells[1]
+        return self.other(training_line), [training_line] if study.line(training_line).loops else []
+
     def predictions(self, study: Study) -> list[Prediction]:
         """Both lines, by the model of the first that has loops, or else of the study's other lines."""
-        training_line = self.cells[0] if study.line(self.cells[0]).loops else self.cells[1]
-        train_on = [training_line] if study.line(training_line).loops else []
-        model = default_prediction(study, self.other(training_line), train_on).model
+        model = default_prediction(study, *self._target_and_sources(study)).model
         return [Prediction(cell, model) for cell in self.cells]
+
+    def has_model(self, study: Study) -> bool:
+        """Whether there are `predictions`: both lines must have the tracks of one model."""
+        if not can_predict(study, *self._target_and_sources(study)):
+            return False
+        return all(study.track_named(task.cell, name) for task in self.predictions(study) for name in task.model.tracks)
 
     def inputs(self, study: Study) -> _Inputs:
         for cell in self.cells:

@@ -105,14 +105,15 @@ class ExpressionFit(Task[Study, GenePredictions]):
         """RNA is the thing predicted, so it is never a predictor."""
         return [
             track
-            for track in study.tracks(self.cell)
+            for track in study.shared_tracks(self.cell, self.trained_on or self.cell)
             if study.group(track) != "rna"
             and (self.subset in ("all", study.group(track)) or track.upper() in MARKS.get(self.subset, ()))
-            and track in study.line(self.trained_on or self.cell).tracks
         ]
 
     def inputs(self, study: Study) -> _Inputs:
         tracks = self.tracks(study)
+        if not tracks:
+            raise InputError(f"There is no track for {self.describe()}. Choose other marks, or add such a track.")
         bins = [[(cell, track, GeneBins(cell, track)) for track in tracks] for cell in self._cells]
         loops = (Partners(self.cell), Landscape(self.cell, tuple(tracks))) if self._uses_loops else ()
         model = f"{self.model} on the common scale" if self.at_home else self.model

@@ -15,16 +15,19 @@ from .tasks import can_predict, default_prediction, training_lines
 def _tasks(study: Study, request: Request) -> Iterator[AnyTask]:
     able = [cell for cell in request.cells if can_predict(study, cell)]
     yield from (Quality(default_prediction(study, cell)) for cell in able)
-    yield from (Differences.between(study, *cells, predicted=True) for cells in first_comparisons(study, able))
+    for cells in first_comparisons(study, able):
+        differences = Differences.between(study, *cells, predicted=True)
+        if differences.has_model(study):
+            yield differences
 
 
 def _by_every_model(study: Study) -> Iterator[Quality]:
     """Each cell line by its default model, by each other line's, and by all other lines' together."""
     for cell in study.cells:
-        if can_predict(study, cell):
-            others = training_lines(study, cell)
-            choices = [(), *((other,) for other in others), others]
-            yield from dict.fromkeys(Quality(default_prediction(study, cell, sources)) for sources in choices)
+        others = training_lines(study, cell)
+        choices = [(), *((other,) for other in others), others]
+        possible = [sources for sources in choices if can_predict(study, cell, sources)]
+        yield from dict.fromkeys(Quality(default_prediction(study, cell, sources)) for sources in possible)
 
 
 def _table(study: Study) -> pd.DataFrame:

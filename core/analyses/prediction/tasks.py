@@ -11,6 +11,7 @@ from ...engine.archive import Archive
 from ...engine.parts import Entries, Part, Result
 from ...engine.task import Task
 from ...errors import InputError
+from ...features.subsets import ARCHITECTURAL, Subset
 from ...learning import cross_validation
 from ...learning.splits import FOLDS, assign_folds
 from ...pairs.candidates import Candidates
@@ -77,6 +78,8 @@ class GenomeModel(Task[Study, TrainedFolds]):
         return f"{' + '.join(self.cells)}: genome-wide model on {len(self.tracks)} tracks"
 
     def inputs(self, study: Study) -> _ModelInputs:
+        if not self.tracks:
+            raise InputError("A genome-wide model needs at least one track.")
         for cell in self.cells:
             require_peak_sites(study, cell, "Genome-wide prediction")
             if not study.line(cell).loops:
@@ -169,9 +172,32 @@ def training_lines(study: Study, cell: str) -> list[str]:
     return [other for other in others_with_sites(study, cell) if study.line(other).loops]
 
 
-def can_predict(study: Study, cell: str) -> bool:
-    """Whether the cell line has sites from peaks, and some cell line has loops to learn from."""
-    return has_peak_sites(study, cell) and bool(study.line(cell).loops or training_lines(study, cell))
+def _sources(study: Study, cell: str, train_on: Sequence[str]) -> tuple[str, ...]:
+    if train_on:
+        return tuple(dict.fromkeys(map(study.cell_named, train_on)))
+    return (cell,) if study.line(cell).loops else tuple(training_lines(study, cell))
+
+
+def _default_tracks(study: Study, cell: str, sources: tuple[str, ...]) -> list[str]:
+    return study.tracks(cell) if sources == (cell,) else ARCHITECTURAL.tracks_in(study, cell, *sources)
+
+
+def can_predict(study: Study, cell: str, train_on: Sequence[str] = ()) -> bool:
+    """Whether the cell line has sites from peaks, and there are loops and tracks to learn from."""
+    sources = _sources(study, cell, train_on)
+    return has_peak_sites(study, cell) and bool(sources and _default_tracks(study, cell, sources))
+
+
+def _no_track(study: Study, cell: str, sources: tuple[str, ...]) -> InputError:
+    had = "; ".join(
+        f"{line} has {', '.join(ARCHITECTURAL.tracks_in(study, line)) or 'none'}"
+        for line in dict.fromkeys((cell, *sources))
+    )
+    return InputError(
+        f"{cell} cannot be predicted from {' + '.join(sources)}: they share no architectural track, such as CTCF or "
+        f"RAD21 ({had}). Give one assay one name in all cell lines, put it in the group architectural, or choose "
+        "shared tracks with `loopscope predict --track`."
+    )
 
 
 def default_prediction(study: Study, cell: str, train_on: Sequence[str] = (), tracks: Sequence[str] = ()) -> Prediction:
@@ -179,18 +205,17 @@ def default_prediction(study: Study, cell: str, train_on: Sequence[str] = (), tr
 
     Across cell lines only the architectural tracks are used, since the others carry over worse.
     """
-    if not train_on:
-        train_on = [cell] if study.line(cell).loops else training_lines(study, cell)
-    sources = tuple(dict.fromkeys(train_on))
+    cell = study.cell_named(cell)
+    sources = _sources(study, cell, train_on)
     if not sources:
         raise InputError(f"No cell line has loops to learn from. Give {cell}'s peaks to `loopscope predict --track`.")
     for track in tracks:
         for line in (cell, *sources):
             study.track(line, track)  # refuses one that the line lacks
-    used = [track for track in study.tracks(cell) if all(track in study.line(source).tracks for source in sources)]
-    for_others = sources != (cell,)
     if tracks:
-        used = [track for track in used if track in tracks]
-    elif for_others:
-        used = [track for track in used if study.group(track) == "architectural"]
-    return Prediction(cell, GenomeModel(sources, tuple(used), for_others))
+        used = Subset("chosen", tracks=tuple(tracks)).tracks_in(study, cell, *sources)
+    else:
+        used = _default_tracks(study, cell, sources)
+    if not used:
+        raise _no_track(study, cell, sources)
+    return Prediction(cell, GenomeModel(sources, tuple(used), for_others=sources != (cell,)))

@@ -34,8 +34,13 @@ def cells(view: View) -> list[str]:
 
 
 def all_tracks(view: View) -> list[str]:
-    """Those of the shown cell lines."""
-    return list(dict.fromkeys(track for cell in cells(view) for track in view.study.tracks(cell)))
+    """Those of the shown cell lines; a shared one as the first spells it."""
+    study, (first, *stacked) = view.study, cells(view)
+    tracks = study.tracks(first)
+    for cell in stacked:
+        shared = study.shared_tracks(cell, first)
+        tracks += [track for track in study.tracks(cell) if track not in shared]
+    return tracks
 
 
 def shown_tracks(view: View) -> list[str]:

@@ -4,6 +4,7 @@ import pytest
 from planted import edit
 
 from loopscope.core import api
+from loopscope.core.analyses.check.loop_fit import LoopFit
 from loopscope.core.io import limits
 from loopscope.core.pairs.candidates import Candidates
 
@@ -27,14 +28,19 @@ def test_too_many_candidates_are_refused(planted, monkeypatch):
         api.Study(planted).run(Candidates("A"))
 
 
-def test_real_loops_pass_the_assembly_check_and_hg38_ones_fail(real, tmp_path):
-    for path in sorted((real / "loops").glob("*/*")):
-        cell = path.parent.name
+@pytest.mark.parametrize("track", ["RAD21", "DNase"])
+def test_real_loops_pass_the_assembly_check_and_hg38_ones_fail(real, tmp_path, track):
+    paths = sorted((real / "loops").glob("*/*"))
+    assert any("hg38" in path.name for path in paths)
+    for path in paths:
         (tmp_path / "study.toml").write_text(
-            f'assembly = "hg19"\n[cell_lines.C]\nloops = "{path}"\n'
-            f'tracks.RAD21 = "{real}/peaks/{cell}/RAD21.narrowPeak.gz"\n'
+            f'assembly = "hg19"\nsettings.max_span = 100_000\n[cell_lines.C]\nloops = "{path}"\nsites = "{track}"\n'
+            f'tracks.{track} = "{real}/peaks/{path.parent.name}/{track}.narrowPeak.gz"\n'
         )
-        errors = [finding.error for finding in api.check(tmp_path) if finding.error]
-        assert ["does not fit assembly hg19" in error for error in errors] == ([True] if "hg38" in path.name else []), (
-            path.name
-        )
+        study = api.Study(tmp_path)
+        if "hg38" in path.name:
+            with pytest.raises(api.InputError, match="does not fit assembly hg19"):
+                study.run(Candidates("C"))
+        else:
+            assert study.run(Candidates("C")).pairs["label"].any()
+            assert study.run(LoopFit("C")).each()[0].enrichment.verdict == "fits", path.name
