@@ -9,6 +9,7 @@ from ...core import api
 from ...core.analyses.prediction.calls import convergent_share, is_called, precision_and_recall
 from ...core.analyses.prediction.quality import OBSERVED, SCORERS, Assessment, Quality
 from ...core.analyses.prediction.tasks import Prediction, default_prediction, training_lines
+from ...core.analyses.variants.ranking import NOT_MODELLED
 from ...core.genome.arrays import Array
 from ...core.genome.promoters import with_anchor_genes
 from ...core.pairs.candidates import Candidates
@@ -207,7 +208,8 @@ def variants(view: View) -> Iterator[Block]:
     ]
     caption = (
         "Model predictions: loop scores summed over nearby pairs if the site is lost. No sequence is modelled, so "
-        "for a short variant this is the worst case."
+        "for a short variant this is the worst case. Inversions, duplications, long insertions and translocations "
+        "are not modelled: they come last, without a predicted change."
     )
     yield Table(
         "variants",
@@ -219,7 +221,7 @@ def variants(view: View) -> Iterator[Block]:
             "/browser",
             cell=cell,
             locus=f"{row['Chromosome']}:{max(row['Start'] - 500_000, 1)}-{row['End'] + 500_000}",
-            edits=[row["Taken as"]],
+            edits=[] if row["Taken as"].startswith(NOT_MODELLED) else [row["Taken as"]],
         ),
     )
 

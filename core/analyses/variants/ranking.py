@@ -8,13 +8,16 @@ import pandas as pd
 from ...errors import InputError
 from ...genome.intervals import overlapping
 from ...genome.locus import Locus
+from ...io.alleles import MAX_SHORT_BASES, Kind
 from ...pairs.sites import site_axis
 from ..prediction.landscape import MOTIF_REACH
 from .edits import Edit
 from .what_if import MAX_VIEW, WhatIf
 
 MAX_VARIANT_HITS = 5000
-_STRUCTURAL = 50  # bases; a longer variant is taken as a deletion of its region
+NOT_MODELLED = "not modelled"
+# These can be taken as a loss. Any other kind moves or adds sequence, and its sites may well stay bound.
+_LOSSES = (Kind.SUBSTITUTION, Kind.INDEL, Kind.DELETION, Kind.UNKNOWN)
 _MARGINS_A_SPAN = 10  # pairs within a tenth of max_span of the edit are summed
 _COLUMNS = ["name", "chrom", "start", "end", "sites_hit", "edit", "predicted_change", "lost", "gained"]
 
@@ -33,7 +36,8 @@ def _sites_hit(what_if: WhatIf, variants: pd.DataFrame) -> pd.DataFrame:
 def rank_variants(what_if: WhatIf, variants: pd.DataFrame) -> pd.DataFrame:
     """The variants within 200 bp of a site, by the summed change of loop scores if that site is lost.
 
-    No sequence is modelled, so for a short variant this is the worst case.
+    No sequence is modelled, so for a short variant this is the worst case. Inversions, duplications and other
+    rearrangements come last, with no effect and with `not modelled: KIND` as their edit.
     """
     hits = _sites_hit(what_if, variants)
     if len(hits) > MAX_VARIANT_HITS:
@@ -52,8 +56,12 @@ def rank_variants(what_if: WhatIf, variants: pd.DataFrame) -> pd.DataFrame:
 
     rows = []
     for hit in hits.itertuples():
+        variant = (hit.name, hit.chrom, hit.start, hit.end, hit.sites_hit)
+        if hit.kind not in _LOSSES:
+            rows.append((*variant, f"{NOT_MODELLED}: {hit.kind}", np.nan, np.nan, np.nan))
+            continue
         edit = Edit("delete", hit.chrom, hit.first_site, hit.last_site + 1)
-        if hit.end - hit.start > _STRUCTURAL:
+        if hit.end - hit.start > MAX_SHORT_BASES:
             edit = Edit("cut", hit.chrom, min(hit.start, edit.start), max(hit.end, edit.end))
-        rows.append((hit.name, hit.chrom, hit.start, hit.end, hit.sites_hit, str(edit), *effect(edit)))
+        rows.append((*variant, str(edit), *effect(edit)))
     return pd.DataFrame(rows, columns=_COLUMNS).sort_values("predicted_change", ascending=False, ignore_index=True)
