@@ -17,7 +17,7 @@ _STRIDE = 2**34  # leaves room to pad any interval without reaching the next chr
 
 
 def _plain(name: str) -> str:
-    plain = name.strip().lower().removeprefix("chr")
+    plain = name.strip().lower().removeprefix("chr").removesuffix(".0")  # pandas writes 8.0 in a column with gaps
     return "m" if plain == "mt" else plain
 
 

@@ -1,6 +1,6 @@
 """An expression table: one row a gene, named by Ensembl id or symbol, and one column a cell line."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,11 @@ from .table import Table, matches, plain_name
 from .text import has_number, read_table
 
 _NAME_COLUMNS = 12  # the genes' names are looked for in this many leading columns
+
+
+def _is_row(cells: Sequence[str]) -> bool:
+    """A first gene without a level must not pass for the header."""
+    return has_number(cells) or any(cell.lower() in ("na", "n/a", "#n/a", "nan") for cell in cells[1:])
 
 
 def _plain_ids(names: pd.Series) -> pd.Series:
@@ -33,7 +38,7 @@ def read_expression(
     path: Path, genes: pd.DataFrame, columns: Mapping[str, str], class_column: str | None = None
 ) -> tuple[pd.DataFrame, Report]:
     """Columns `gene` (a row of `genes`), `class`, and `value:<cell line>` for each of `columns` that is there."""
-    table = read_table(path, has_number)
+    table = read_table(path, _is_row)
     report = table.report
     report.layout = "expression table"
     if len(table.header) == table.width - 1:  # R leaves the column of row names without a name

@@ -9,6 +9,7 @@ from loopscope.core.io.chrom_sizes import read_assembly
 
 def test_chromosome_spellings(hg19):
     assert [hg19.match(name) for name in ("1", "CHR1", "MT", "x", "chr99")] == ["chr1", "chr1", "chrM", "chrX", None]
+    assert hg19.match("8.0") == "chr8"
 
 
 @pytest.mark.parametrize(

@@ -17,3 +17,8 @@ def test_an_expression_row_that_has_slipped_is_an_error(tmp_path):
     (path := tmp_path / "x.csv").write_text("gene,note,K\nA,,1\nB,1,5,2\nC,,3\n")
     with pytest.raises(api.InputError, match="line 3: '2' stands under no header"):
         read_expression(path, genes, {"K": "K"})
+
+
+def test_the_first_gene_may_lack_a_level(tmp_path):
+    rows, _ = read_expression(saved(tmp_path, EXPRESSION.replace("4.5", "NA")), GENES, {"K": "K562"})
+    assert rows["value:K"].fillna(-1).tolist() == [-1, 0]
