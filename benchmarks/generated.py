@@ -1,10 +1,13 @@
 """Large simulated inputs. Each is written once and then reused."""
 
+import gzip
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
 import pyBigWig
 import pysam
 from harness import WORK, real_study
@@ -61,6 +64,22 @@ def bam_file(reads: int) -> Path:
                     read.reference_start = start
                     bam.write(read)
         pysam.index(str(path))
+    return path
+
+
+def bedgraph_file(rows: int, shuffled: bool) -> Path:
+    """Noise in equal steps over the genome. The shuffled file is also gzipped."""
+    path, rng = WORK / f"noise-{rows}.bedGraph{'.gz' if shuffled else ''}", np.random.default_rng(0)
+    if not path.exists():
+        step = sum(SIZES.values()) // rows - 1
+        firsts = np.cumsum([0, *(size // step for size in SIZES.values())])
+        options = pyarrow.csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none")
+        with gzip.open(path, "wb", 1) if shuffled else path.open("wb") as out:
+            for places in np.array_split(rng.permutation(rows) if shuffled else np.arange(rows), 20):
+                chrom = np.searchsorted(firsts, places, "right") - 1
+                start = (places - firsts[chrom]) * step
+                columns = [pa.array(list(SIZES)).take(chrom), start, start + step, rng.poisson(2, len(places)) / 8]
+                pyarrow.csv.write_csv(pa.table(columns, names=["chrom", "start", "end", "value"]), out, options)
     return path
 
 

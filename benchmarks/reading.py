@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyBigWig
-from generated import bam_file, bigwig_file, bigwig_study, loop_file
+from generated import bam_file, bedgraph_file, bigwig_file, bigwig_study, loop_file
 from harness import WORK, Rows, Usage, loopscope, run, timed
 
 from loopscope.core import api
@@ -106,6 +106,12 @@ def bam() -> Rows:
         yield what, f"{ours:.1f} s against {theirs:.1f} s; speed-up {theirs / ours:.1f}×"
     for millions in (1, 10):
         yield f"`bin`, 12,000 loops, {millions} million reads", str(_bin(bam_file(millions * 10**6), loop_file(12_000)))
+
+
+def bedgraph() -> Rows:
+    for shuffled, what in ((False, "sorted"), (True, "shuffled and gzipped")):
+        usage = _bin(bedgraph_file(20_000_000, shuffled), loop_file(12_000))
+        yield f"`bin`, 12,000 loops, a bedGraph of 20 million rows, {what}", str(usage)
 
 
 def loops() -> Rows:

@@ -14,6 +14,7 @@ BENCHMARKS = {
     "bigwig": "reading",
     "pan": "reading",
     "bam": "reading",
+    "bedgraph": "reading",
     "loops": "reading",
     "predict": "predicting",
     "genome": "genome_wide",

@@ -9,8 +9,8 @@ from ..errors import InputError
 from ..genome.arrays import Array
 from ..genome.assembly import Assembly
 from ..genome.intervals import points_within
+from .lines import read_text
 from .report import Report
-from .text import read_text
 
 # An anchor may grow or shrink by the larger of these; more means that it spans a rearrangement.
 _WIDTH_CHANGE, _WIDTH_CHANGE_BASES = 0.1, 10

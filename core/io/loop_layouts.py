@@ -1,23 +1,27 @@
 """The layouts of loop files. To add one, write a function and list it in `LAYOUTS`."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .table import CHROM_NAMES, END_NAMES, NUMERIC, START_NAMES, Table, matches
+from .table import CHROM_NAMES, END_NAMES, NUMERIC, POSITION, START_NAMES, STRAND, Table, matches
 
 _WHOLE = r"^\d+([.,]0+)?$"
 _FRACTION = r"^(0([.,]\d+)?|1([.,]0+)?|\d([.,]\d+)?[eE]-\d+)$"
-_POSITION = r"^\d[\d.,' ]*([eE]\+?\d+)?$"
-_STRAND = r"^[-+.*]$"
 _LOCUS = r"^(?P<chrom>[^\s,:]+)[,:](?P<start>\d+)[,-](?P<end>\d+)(?:,(?P<value>.*))?$"
-_COUNT_NAMES = ("IAB", "cc", "observed", "o", "count", "counts", "PETs", "PET_count", "reads", "strength")
-_FDR_NAMES = ("FDR", "Q-Value_Bias", "qvalue", "Q", "padj", "fdr_donut")
-_NAMED_AFTER = {"iab": "ENCODE ChIA-PET", "cc": "FitHiChIP", "loopid": "cLoops", "x1": "HiCCUPS",
-                "bin1chr": "Mustache"}  # fmt: skip
+_COUNT_NAMES = ("IAB", "cc", "observed", "o", "count", "counts", "PETs", "PET_count", "reads", "strength", "cAB", "rab",
+                "N_reads", "contactCount", "Interaction Reads")  # fmt: skip
+_FDR_NAMES = ("FDR", "Q-Value_Bias", "qvalue", "Q", "padj", "fdr_donut", "la_exp.donut.qval")
+_NAMED_AFTER = {"iab": "ENCODE ChIA-PET", "cc": "FitHiChIP", "loopid": "cLoops", "x1": "HiCCUPS", "bin1chr": "Mustache",
+                "cab": "ChIA-PET2", "baitchr": "CHiCAGO", "laexpdonutqval": "cooltools dots"}  # fmt: skip
+# The bin sizes that people choose, largest first.
+_RESOLUTIONS = sorted(
+    (digits * 10**power for digits in (10, 15, 20, 25, 40, 50, 80) for power in range(1, 6)), reverse=True
+)
+_ON_GRID = 0.9  # of the midpoints; a chromosome's last bin is shorter
 
 
 @dataclass(frozen=True)
@@ -34,11 +38,11 @@ class Reading:
 
 def _anchor_columns(table: Table, number: int) -> list[int | None]:
     """The columns that the header gives to anchor 1 or 2: chromosome, start and end."""
-    side, letter, axis = ("left", "a", "x") if number == 1 else ("right", "b", "y")
+    side, letter, axis, role = ("left", "a", "x", "bait") if number == 1 else ("right", "b", "y", "otherEnd")
 
     def spellings(names: tuple[str, ...]) -> list[str]:
         patterns = (f"{{}}{number}", f"{{}}{letter}", f"bin{number}{{}}", f"anchor{number}{{}}",
-                    f"{side}{{}}", f"{{}}{side}")  # fmt: skip
+                    f"{side}{{}}", f"{{}}{side}", f"{role}{{}}")  # fmt: skip
         return [pattern.format(name) for name in names for pattern in patterns]
 
     return [
@@ -49,7 +53,7 @@ def _anchor_columns(table: Table, number: int) -> list[int | None]:
 
 
 def _is_bedpe(table: Table) -> bool:
-    return table.width >= 6 and all(table.mostly(column, _POSITION) for column in (1, 2, 4, 5))
+    return table.width >= 6 and all(table.mostly(column, POSITION) for column in (1, 2, 4, 5))
 
 
 def _headed(table: Table) -> Reading | None:
@@ -58,26 +62,72 @@ def _headed(table: Table) -> Reading | None:
         return None
     columns = found if len(found) == 6 else list(range(6))
     table.require(max(columns))
+    layout = next(
+        (tool for name, tool in _NAMED_AFTER.items() if table.find([name]) is not None), "BEDPE with a header"
+    )
+    return replace(in_columns(table, columns), layout=layout)
+
+
+def _points(table: Table, chrom: int, position: int) -> pd.DataFrame:
+    points = table.interval_columns(chrom, position, position)
+    return points.assign(end=points["start"] + 1)
+
+
+def _anchors(table: Table, columns: Sequence[int]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    match columns:
+        case [first, second]:
+            return table.loci(first), table.loci(second)
+        case [chrom, first, second]:
+            return _points(table, chrom, first), _points(table, chrom, second)
+        case [chrom1, first, chrom2, second]:
+            return _points(table, chrom1, first), _points(table, chrom2, second)
+        case [chrom, start1, end1, start2, end2]:
+            return table.interval_columns(chrom, start1, end1), table.interval_columns(chrom, start2, end2)
+    return table.interval_columns(*columns[:3]), table.interval_columns(*columns[3:])
+
+
+def in_columns(table: Table, columns: Sequence[int]) -> Reading:
+    """The anchors in these two to six columns, with the evidence that the header names or that BEDPE has."""
+    if not table.header and list(columns) == list(range(6)) and (bedpe := _headerless(table)):
+        return bedpe
     strength, fdr = table.find(_COUNT_NAMES), table.find(_FDR_NAMES)
     score = table.find(["score"])
     if strength is None and score is not None and table.mostly(score, NUMERIC):
         strength = score
     others = (c for c in range(table.width) if c not in (*columns, fdr) and table.mostly(c, NUMERIC))
-    return Reading(
-        next(
-            (tool for name, tool in _NAMED_AFTER.items() if table.find([name]) is not None),
-            "BEDPE with a header",
-        ),
-        table.interval_columns(*columns[:3]),
-        table.interval_columns(*columns[3:]),
-        strength,
-        fdr,
-        next(others, None),
-    )
+    return Reading("anchors in the named columns", *_anchors(table, columns), strength, fdr, next(others, None))
+
+
+def _cloops(table: Table) -> Reading | None:
+    first, second = table.find(["iva"]), table.find(["ivb"])
+    return None if first is None or second is None else replace(in_columns(table, (first, second)), layout="cLoops")
+
+
+def _homer(table: Table) -> Reading | None:
+    """By position, since its names hold spaces and commas."""
+    if table.find(["InteractionID"]) != 0 or table.find(["chr(1)"]) != 2 or table.width < 19:
+        return None
+    return Reading("HOMER", table.interval_columns(2, 3, 4), table.interval_columns(8, 9, 10), 14, 18)
+
+
+def _fithic(table: Table) -> Reading | None:
+    """It gives midpoints. Those of equal bins show the bins' size; those of restriction fragments stay points."""
+    if (table.find(["fragmentMid1"]), table.find(["fragmentMid2"])) != (1, 3):
+        return None
+    reading = in_columns(table, range(4))
+    middles = pd.concat([reading.first["start"], reading.second["start"]])
+    size = next((size for size in _RESOLUTIONS if (middles % size == size // 2).mean() >= _ON_GRID), 1)
+
+    def around(points: pd.DataFrame) -> pd.DataFrame:
+        start = (points["start"] - size // 2).clip(lower=0)
+        return points.assign(start=start, end=start + size)
+
+    table.report.notes.append(f"Its anchors are {size:,} bp around the midpoints.")
+    return replace(reading, layout="FitHiC", first=around(reading.first), second=around(reading.second))
 
 
 def _ucsc_interact(table: Table) -> Reading | None:
-    if table.width < 16 or not all(table.mostly(column, _POSITION) for column in (1, 2, 9, 10, 14, 15)):
+    if table.width < 16 or not all(table.mostly(column, POSITION) for column in (1, 2, 9, 10, 14, 15)):
         return None
     # The overall interval starts where one of the anchors does; in a wide BEDPE it need not.
     start = table.text(1)[0]
@@ -106,7 +156,7 @@ def _washu(table: Table) -> Reading | None:
 def _bed12(table: Table) -> Reading | None:
     blocks = r"^(?P<first>\d+),(?P<second>\d+),?$"
     paired = table.mostly(3, r"\.\..*-.*\.\.") or table.mostly(10, blocks)
-    if table.width < 12 or not (paired and table.mostly(5, _STRAND)):
+    if table.width < 12 or not (paired and table.mostly(5, STRAND)):
         return None
     named = r"^(?P<c1>[^:]+):(?P<s1>\d+)\.\.(?P<e1>\d+)-(?P<c2>[^:]+):(?P<s2>\d+)\.\.(?P<e2>\d+)"
     # A pair on two chromosomes is written as two rows of one block each.
@@ -137,13 +187,16 @@ def _headerless(table: Table) -> Reading | None:
         return Reading("PET clusters", first, second, 6)
     if width == 8 and counts and table.all_match(7, _FRACTION):
         return Reading("Mango", first, second, 6, 7)
-    if numeric[7] and (not numeric[6] or table.mostly(8, _STRAND)):
+    if numeric[7] and (not numeric[6] or table.mostly(8, STRAND)):
         return Reading("BEDPE", first, second, 7)
     unclear = next((column for column in range(6, len(numeric)) if numeric[column]), None)
     return Reading("BEDPE", first, second, unclear=unclear)
 
 
 LAYOUTS: tuple[Callable[[Table], Reading | None], ...] = (
+    _cloops,
+    _homer,
+    _fithic,
     _ucsc_interact,
     _washu,
     _bed12,

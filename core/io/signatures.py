@@ -1,7 +1,9 @@
 """Binary formats, known by their first bytes, and what to do with a file of each where text is needed."""
 
 import gzip
+import os
 import re
+import struct
 import zipfile
 import zlib
 from pathlib import Path
@@ -9,8 +11,12 @@ from typing import NamedTuple
 
 from ..errors import InputError
 
-GZIP_SIGNATURE = b"\x1f\x8b"
+_GZIP_SIGNATURE = b"\x1f\x8b"
 _HEAD_BYTES = 512  # reach the signature of a tar archive
+_BBI_HEADER = struct.Struct("<4sHH16xQ32x")  # signature, version, zoom levels, and where the index starts
+_BBI_ZOOM_HEADER = struct.Struct("<16xQ")  # where a zoom level's index starts
+_BBI_SMALLEST_INDEX = 84  # bytes: its header, and one node with one entry
+_BBI_SIGNED_END = 4  # from this version on, a file also ends with its signature
 _AS_TRACK = "Give it as a track."
 _UNPACK = "Unpack it, and give the file as it is or gzipped."
 _FROM_R = "In R, write the table with write.table(x, sep = '\\t'), and give that file."
@@ -61,7 +67,7 @@ _FORMATS = {
     "xz": _Format(rb"\xfd7zXZ\x00", "compressed with xz", _UNPACK),
     "zstd": _Format(rb"\x28\xb5\x2f\xfd", "compressed with zstd", _UNPACK),
     "7z": _Format(rb"7z\xbc\xaf\x27\x1c", "a 7-Zip archive", _UNPACK),
-    "gzip": _Format(GZIP_SIGNATURE, "gzipped twice", _UNPACK),
+    "gzip": _Format(_GZIP_SIGNATURE, "gzipped twice", _UNPACK),
     "PDF": _Format(rb"%PDF-", "a PDF document", _NO_DATA),
     "image": _Format(rb"\x89PNG|\xff\xd8\xff", "a picture", _NO_DATA),
 }
@@ -70,7 +76,7 @@ _FORMATS = {
 def is_gzipped(path: Path) -> bool:
     """By its first bytes, whatever its name."""
     with path.open("rb") as raw:
-        return raw.read(len(GZIP_SIGNATURE)) == GZIP_SIGNATURE
+        return raw.read(len(_GZIP_SIGNATURE)) == _GZIP_SIGNATURE
 
 
 def _is_workbook(path: Path) -> bool:
@@ -98,3 +104,25 @@ def refuse_binary(path: Path) -> None:
         raise InputError(
             f"{path.name} is {_FORMATS[name].described}, which cannot be read here. {_FORMATS[name].remedy}"
         )
+
+
+def require_whole_bbi(path: Path, kind: str) -> None:
+    """Fails on a "bigWig" or "bigBed" that is cut short."""
+
+    def damaged(cause: str) -> InputError:
+        return InputError(f"{path.name} is a truncated or damaged {kind} ({cause}). Download it again.")
+
+    if is_gzipped(path):
+        raise InputError(f"{path.name} is gzipped, which a {kind} must not be. Unpack it.")
+    with path.open("rb") as raw:
+        header = raw.read(_BBI_HEADER.size)
+        if len(header) < _BBI_HEADER.size or not re.match(_FORMATS[kind].signature, header):
+            raise damaged("it does not start like one")
+        signature, version, zoom_levels, index = _BBI_HEADER.unpack(header)
+        zooms = raw.read(zoom_levels * _BBI_ZOOM_HEADER.size)
+        size = raw.seek(-len(signature), os.SEEK_END) + len(signature)
+        if len(zooms) < zoom_levels * _BBI_ZOOM_HEADER.size or (version >= _BBI_SIGNED_END and raw.read() != signature):
+            raise damaged("its end is missing")
+    last_index = max([index, *(offset for (offset,) in _BBI_ZOOM_HEADER.iter_unpack(zooms))])
+    if version < _BBI_SIGNED_END and last_index + _BBI_SMALLEST_INDEX > size:
+        raise damaged("its end is missing")

@@ -1,7 +1,7 @@
 """Typed columns out of text cells. Every failure names the file, the line and the value."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NoReturn
 
 import numpy as np
@@ -24,6 +24,9 @@ _LARGEST_VALUE = 1e30  # leaves room to add values up in 32-bit floats
 
 TRIMMED_CHARACTERS = ' "\u00a0'  # spaces and quotes around a cell are no part of it
 NUMERIC = r"^[-+]?(\d+([.,]\d*)?|\d{1,3}(,\d{3})+\.\d+|\.\d+)([eE][-+]?\d+)?$"
+POSITION = r"^\d[\d.,' \x{a0}\x{202f}]*([eE]\+?\d+)?$"
+STRAND = r"^[-+.*]$"
+_LOCUS = r"^(?P<chrom>[^\s:]+):(?P<start>[\d,]+)-(?P<end>[\d,]+)$"
 CHROM_NAMES = ("chrom", "chr", "chromosome", "seqnames", "seqname", "sequencename", "contig")
 START_NAMES = ("start", "chromstart", "txstart")
 END_NAMES = ("end", "stop", "chromend", "txend")
@@ -42,11 +45,23 @@ def matches(cells: pa.Array, pattern: str) -> Array:
 class Table:
     """Rows of text cells, with each row's line in the file. Columns count from 0."""
 
-    def __init__(self, cells: pa.Array, lines: Array, header: list[str], report: Report) -> None:
+    def __init__(
+        self, cells: pa.Array, lines: Array, header: list[str], report: Report, like: "Table | None" = None
+    ) -> None:
+        """`like` is an earlier block of the same file, whose columns this one shares."""
         self.lines, self.header, self.report = lines, header, report
         offsets = cells.offsets.to_numpy()
         self._values, self._first, self._widths = cells.values, offsets[:-1], np.diff(offsets)
-        self._skip_leading_columns()
+        self._skipped_columns = 0
+        if like is None:
+            self._skip_leading_columns()
+        else:
+            self.header = like.header
+            self._skip(like._skipped_columns)
+
+    def _skip(self, columns: int) -> None:
+        self._first, self._widths = self._first + columns, self._widths - columns
+        self._skipped_columns += columns
 
     def _skip_leading_columns(self) -> None:
         """Spreadsheets leave empty columns on the left; R and pandas write row names there."""
@@ -55,7 +70,7 @@ class Table:
             self.header = ["", *self.header] if numbered else self.header
         while self.width > 2 and (self._is_row_index() if self.header else self.all_match(0, "^$", among=len(self))):
             self.header = self.header[1:]
-            self._first, self._widths = self._first + 1, self._widths - 1
+            self._skip(1)
 
     def _is_row_index(self) -> bool:
         return plain_name(self.header[0]) in ("", "unnamed0") and self.all_match(0, r"^\d*$")
@@ -166,12 +181,45 @@ class Table:
         self.reject(matches(chrom, "^$"), "the chromosome is empty.")
         return pd.DataFrame({"chrom": chrom.to_pandas(), "start": starts, "end": ends})
 
+    def loci(self, column: int) -> pd.DataFrame:
+        """The intervals in a column of cells such as `chr1:1000-2000`."""
+        self.require(column)
+        cells = self.text(column)
+        self.reject(~matches(cells, _LOCUS), "{} should look like chr1:1000-2000.", cells)
+        parts = pc.extract_regex(cells, _LOCUS)
+        return self.intervals(*(parts.field(name) for name in ("chrom", "start", "end")))
+
+    def has_loci(self, column: int) -> bool:
+        """Whether the column is one for `loci`."""
+        return self.mostly(column, _LOCUS)
+
     def interval_columns(self, *columns: int) -> pd.DataFrame:
         """The intervals in these three columns; by default those that the header names, or the first three."""
         named = (CHROM_NAMES, START_NAMES, END_NAMES)
         columns = columns or tuple(self.locate(names, place) for place, names in enumerate(named))
         self.require(max(columns))
         return self.intervals(*map(self.text, columns))
+
+
+def _no_known_chromosome(report: Report, example: str, assembly: Assembly) -> InputError:
+    return InputError(
+        f"{report.file}: none of its chromosomes (such as {example!r}) is in {assembly.name}. "
+        "Check the assembly and the order of the columns."
+    )
+
+
+def blocks_on_assembly(blocks: Iterable[pd.DataFrame], assembly: Assembly, report: Report) -> Iterator[pd.DataFrame]:
+    """As `on_assembly`, for a file in blocks, of which some may lie wholly on unknown chromosomes."""
+    unknown_name, any_known = None, False
+    for rows in blocks:
+        if any(map(assembly.match, rows["chrom"].unique())):
+            any_known = True
+            yield on_assembly(rows, assembly, report)
+        else:
+            unknown_name = rows["chrom"].iloc[0]
+            report.count("on unknown chromosomes", len(rows))
+    if unknown_name and not any_known:
+        raise _no_known_chromosome(report, unknown_name, assembly)
 
 
 def on_assembly(rows: pd.DataFrame, assembly: Assembly, report: Report, ends: tuple[str, ...] = ("",)) -> pd.DataFrame:
@@ -181,10 +229,7 @@ def on_assembly(rows: pd.DataFrame, assembly: Assembly, report: Report, ends: tu
     for end in ends:
         codes = assembly.codes(rows[f"chrom{end}"])
         if len(rows) and (codes < 0).all():
-            raise InputError(
-                f"{report.file}: none of its chromosomes (such as {rows[f'chrom{end}'].iloc[0]!r}) is in "
-                f"{assembly.name}. Check the assembly and the order of the columns."
-            )
+            raise _no_known_chromosome(report, rows[f"chrom{end}"].iloc[0], assembly)
         rows, codes = report.drop(rows, codes < 0, "on unknown chromosomes"), codes[codes >= 0]
         beyond = rows[f"start{end}"].to_numpy() >= sizes[codes]
         evidence = beyond & nuclear[codes]

@@ -1,12 +1,13 @@
 """A delimited file or workbook as rows of text cells, with their line numbers."""
 
 import csv
-import gzip
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -14,21 +15,27 @@ import pyarrow.compute as pc
 
 from ..errors import InputError
 from . import limits
+from .bigbed import bigbed_lines
+from .lines import line_blocks, split_lines
+from .lines import read_text as read_text
 from .report import Report
-from .signatures import GZIP_SIGNATURE, refuse_binary
+from .signatures import binary_format
 from .table import TRIMMED_CHARACTERS, Table, matches
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _SAMPLE_LINES = 200  # searched for the separator, the header and the first row
-_MEMORY_PER_BYTE = 6  # of text, while it is split into cells
-_COMMENT = r'^\s*"?(#|track[ \t].*=|browser[ \t])'
-_BLANK = r'^[\s,;|"]*$'
+COMMENT = r'^\s*"?(#|track[ \t,;|].*=|browser[ \t,;|])'
+BLANK = r'^[\s,;|"]*$'
 _NUMBER = re.compile(r"[-+]?\.?\d[\d.,' \u00a0\u202f]*([eE][-+]?\d+)?")
-_LOCUS = re.compile(r"[^\s,:]+[,:]\d+[,-]\d+")
+_LOCUS = re.compile(r"[^\s,:]+[,:]\d[\d,]*[,-]\d[\d,]*")
 _CHROMOSOME = re.compile(r"(chr)?(\d+|[XYM]|MT)", re.IGNORECASE)
 _CELLS = pa.large_list(pa.large_string())
 
 RowTest = Callable[[Sequence[str]], bool]
+
+
+class NoRows(InputError):
+    """No line of a file looks like a row of the kind that is wanted."""
 
 
 def has_interval(cells: Sequence[str]) -> bool:
@@ -43,30 +50,22 @@ def has_number(cells: Sequence[str]) -> bool:
     return any(_NUMBER.fullmatch(cell) for cell in cells[1:])
 
 
-def read_text(path: Path) -> str:
-    """The file's UTF-8 text, gzipped or not."""
-    refuse_binary(path)
-    try:
-        with path.open("rb") as raw:
-            zipped = raw.peek().startswith(GZIP_SIGNATURE)
-            size = path.stat().st_size
-            if zipped:
-                # Seeking inflates without keeping anything, so a bomb is refused in constant memory.
-                with gzip.open(path) as inflated:
-                    size = inflated.seek(limits.MAX_TEXT_BYTES + 1)
-            if size > limits.MAX_TEXT_BYTES:
-                raise InputError(
-                    f"{path.name} holds more than {limits.MAX_TEXT_BYTES / limits.GB:g} GB of text, the limit. "
-                    "Give large tracks as bigWig."
-                )
-            limits.require_memory(_MEMORY_PER_BYTE * size, f"Reading {path.name}", "Give large tracks as bigWig.")
-            return (gzip.decompress(raw.read()) if zipped else raw.read()).decode("utf-8-sig")
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise InputError(f"{path.name} is a truncated or damaged gzip file. Download it again.") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path.name} is not UTF-8 text. Save it as UTF-8 text, or as .xlsx.") from error
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+def has_anchors(cells: Sequence[str]) -> bool:
+    """Whether a row has an interval, or two places, each a locus or a chromosome before a number."""
+    loci = sum(bool(_LOCUS.fullmatch(cell)) for cell in cells)
+    points = sum(bool(_CHROMOSOME.fullmatch(chrom) and _NUMBER.fullmatch(at)) for chrom, at in pairwise(cells))
+    return has_interval(cells) or loci > 1 or points > 1
+
+
+def has_two_positions(cells: Sequence[str]) -> bool:
+    """Whether a row has two numbers or loci, in any columns."""
+    return sum(bool(_NUMBER.fullmatch(cell) or _LOCUS.fullmatch(cell)) for cell in cells) > 1
+
+
+def _padded(lines: list[str]) -> list[str]:
+    """A workbook does not store the blank cells at the end of a row."""
+    tabs = max((line.count("\t") for line in lines), default=0)
+    return [line + "\t" * (tabs - line.count("\t")) for line in lines]
 
 
 def _workbook_lines(path: Path, is_data: RowTest, sheet: str | None) -> list[str]:
@@ -97,7 +96,7 @@ def _workbook_lines(path: Path, is_data: RowTest, sheet: str | None) -> list[str
             f"{path.name}: {'several sheets hold' if chosen else 'no such sheet holds'} a table "
             f"(sheets: {', '.join(sheets)}). Name one with `sheet`, or save it as a file of its own."
         )
-    return sheets[chosen[0]]
+    return _padded(sheets[chosen[0]])
 
 
 def _split(lines: pa.Array, separator: str) -> pa.Array:
@@ -114,20 +113,28 @@ def _tidy(rows: pa.Array) -> list[list[str]]:
     return [[cell.strip(TRIMMED_CHARACTERS) for cell in row] for row in rows.to_pylist()]
 
 
+def _unpacked_lines(path: Path, is_data: RowTest, sheet: str | None) -> pa.Array | None:
+    """The lines of a workbook or a bigBed; None for any other file."""
+    binary = binary_format(path)
+    if binary == "xlsx" or (binary == "zip" and path.suffix.lower() == ".xlsx"):
+        return pa.array(_workbook_lines(path, is_data, sheet), pa.large_string())
+    return pa.array(bigbed_lines(path), pa.large_string()) if binary == "bigBed" else None
+
+
 def read_table(path: Path, is_data: RowTest = has_interval, sheet: str | None = None) -> Table:
     """Finds the separator, the header and the first row of data; titles and comments are counted."""
-    if path.suffix.lower() == ".xlsx":
-        lines = pa.array(_workbook_lines(path, is_data, sheet), pa.large_string())
-    else:
-        text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
-        if text[:200].lstrip().lower().startswith(("<!doctype", "<html", "<?xml")):
-            raise InputError(f"{path.name}, line 1: this is a web page (HTML), not data. Download it again.")
-        lines = pc.split_pattern(pa.array([text], pa.large_string()), "\n").flatten()
-        del text
-    try:
-        return _find_table(path, lines, is_data)
-    except csv.Error as error:
-        raise InputError(f"{path.name} is not a readable table: {error}.") from error
+    lines = _unpacked_lines(path, is_data, sheet)
+    if lines is None:
+        lines = split_lines(read_text(path))
+    (table,) = _tables(iter([(1, lines)]), is_data, Report(path.name))
+    return table
+
+
+def table_blocks(path: Path, characters: int | None = None, report: Report | None = None) -> Iterator[Table]:
+    """As `read_table`, a block of rows at a time, so that the file may be of any size. They share one report."""
+    lines = _unpacked_lines(path, has_interval, None)
+    blocks = line_blocks(path, characters) if lines is None else iter([(1, lines)])
+    return _tables(blocks, has_interval, report or Report(path.name))
 
 
 def _is_damaged_row(cells: Sequence[str]) -> bool:
@@ -147,30 +154,65 @@ def _find_header(rows: list[list[str]], separator: str, filled: int, is_data: Ro
     return header_place, header
 
 
-def _find_table(path: Path, lines: pa.Array, is_data: RowTest) -> Table:
-    blank, comment = matches(lines, _BLANK), matches(lines, _COMMENT)
+def _data_rows(rows: list[list[str]], is_data: RowTest) -> int:
+    """A row whose first cell holds a whole interval was split at commas inside its cells."""
+    return sum(is_data(row) and not has_interval(row[0].split()) for row in rows)
+
+
+class _Shape(NamedTuple):
+    separator: str
+    first_row: int  # its place among the lines
+    header: list[str]
+    header_line: str | None
+
+
+def _find_shape(name: str, lines: pa.Array, is_data: RowTest) -> _Shape:
+    blank, comment = matches(lines, BLANK), matches(lines, COMMENT)
     body = np.flatnonzero(~blank & ~comment)
     sample = lines.take(body[:_SAMPLE_LINES])
+    if len(body) and sample[0].as_py().lstrip().lower().startswith(("<!doctype", "<html", "<?xml")):
+        raise InputError(f"{name}, line {body[0] + 1}: this is a web page (HTML), not data. Download it again.")
     splits = {separator: _tidy(_split(sample, separator)) for separator in _SEPARATORS}
-    separator = max(splits, key=lambda separator: sum(map(is_data, splits[separator])))
+    separator = max(splits, key=lambda separator: _data_rows(splits[separator], is_data))
     rows = splits[separator]
     first = next((index for index, row in enumerate(rows) if is_data(row)), None)
     if first is None:
         found = f"line {body[0] + 1} reads {sample[0].as_py()[:60]!r}" if len(body) else "it is empty"
-        raise InputError(f"{path.name} has no rows of data, at most a header: {found}.")
+        raise NoRows(f"{name} has no rows of data, at most a header: {found}.")
     while first and _is_damaged_row(rows[first - 1]):  # it must fail as a row, not vanish as a title
         first -= 1
 
     above = lines.take(np.flatnonzero(~blank[: body[first]])[-_SAMPLE_LINES:])
     place, header = _find_header(_tidy(_split(above, separator)), separator, sum(map(bool, rows[first])), is_data)
-    body, report = body[first:], Report(path.name)
-    if header:
-        repeated = pc.equal(lines.take(body), above[place]).to_numpy(zero_copy_only=False)
-        report.count("repeated headers", int(repeated.sum()))
-        body = body[~repeated]
-    header_lines = 1 if header else 0
-    skipped = int((~blank).sum()) - len(body) - header_lines - sum(report.dropped.values())
+    return _Shape(separator, int(body[first]), header, above[place].as_py() if header else None)
+
+
+def _tables(blocks: Iterator[tuple[int, pa.Array]], is_data: RowTest, report: Report) -> Iterator[Table]:
+    """The first block settles the separator, the header and the first column for all."""
+    first_block = next(blocks, (1, split_lines("")))
+    first_table = None
+    try:
+        shape = _find_shape(report.file, first_block[1], is_data)
+        skipped = -1 if shape.header else 0
+        for first_line, lines in chain([first_block], blocks):
+            blank = matches(lines, BLANK)
+            is_row = ~blank & ~matches(lines, COMMENT)
+            if first_table is None:
+                is_row[: shape.first_row] = False
+            skipped += int((~blank & ~is_row).sum())
+            if shape.header:
+                repeated = is_row & pc.equal(lines, shape.header_line).to_numpy(zero_copy_only=False)
+                report.count("repeated headers", int(repeated.sum()))
+                is_row &= ~repeated
+            body = np.flatnonzero(is_row)
+            if len(body):
+                report.kept = len(body)
+                cells = _split(lines.take(body), shape.separator)
+                table = Table(cells, body + first_line, shape.header, report, like=first_table)
+                if first_table is None:
+                    first_table = table
+                yield table
+    except csv.Error as error:
+        raise InputError(f"{report.file} is not a readable table: {error}.") from error
     if skipped:
-        report.notes.append(f"Title or comment lines: {skipped:,}.")
-    report.kept = len(body)
-    return Table(_split(lines.take(body), separator), body + 1, header, report)
+        report.notes.insert(0, f"Title or comment lines: {skipped:,}.")

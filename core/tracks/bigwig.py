@@ -1,6 +1,5 @@
 """bigWig tracks. pyBigWig reads views and single windows; figwig makes the long passes, which it reads far quicker."""
 
-import os
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -19,11 +18,11 @@ from ..genome.arrays import Array
 from ..genome.assembly import Assembly
 from ..genome.intervals import merged
 from ..io.report import Report
+from ..io.signatures import require_whole_bbi
 from .base import ChunkedTrack
 from .format import TrackFormat
 from .steps import Steps, furthest_from_zero
 
-_SIGNATURE = (0x888FFC26).to_bytes(4, "little")  # a whole bigWig starts and ends with it
 _CHUNK_BASES = 2**22  # read at a time, which bounds the memory of a pass
 _SKIPPED_GAP = 200_000  # a shorter gap between windows costs less to read than to skip
 _LONG_PASS_BASES = 4_000_000  # to read less, such as one loop's window, does not repay loading figwig and numba
@@ -96,14 +95,6 @@ class BigWigTrack(ChunkedTrack):
     def _damaged(self, cause: object) -> InputError:
         return InputError(f"{self._path.name} is a truncated or damaged bigWig ({cause}). Download it again.")
 
-    def _require_whole(self) -> None:
-        with self._path.open("rb") as raw:
-            if raw.read(len(_SIGNATURE)) != _SIGNATURE:
-                raise self._damaged("it does not start like one")
-            raw.seek(-len(_SIGNATURE), os.SEEK_END)
-            if raw.read() != _SIGNATURE:
-                raise self._damaged("its end is missing")
-
     def _require_finite(self, values: Array, name: str) -> None:
         if np.isinf(values).any():
             raise InputError(f"{self._path.name} holds infinite values on {name}. Replace them.")
@@ -112,7 +103,7 @@ class BigWigTrack(ChunkedTrack):
     def _opened(self) -> Iterator[Any]:
         """A pyBigWig handle has one position in the file, so each read opens its own."""
         try:
-            self._require_whole()
+            require_whole_bbi(self._path, "bigWig")
             with pyBigWig.open(str(self._path)) as file:
                 yield file
         except OSError as error:
@@ -179,5 +170,10 @@ def _check(path: Path, assembly: Assembly, threads: int) -> Entries:
 
 
 BIGWIG = TrackFormat(
-    "bigWig", r"\.(bw|bigwig)$", "signal", _check, lambda digest, assembly, path: BigWigTrack(path(), assembly)
+    "bigWig",
+    r"\.(bw|bigwig)$",
+    "signal",
+    _check,
+    lambda digest, assembly, path: BigWigTrack(path(), assembly),
+    recognises=lambda start: start.binary == "bigWig",
 )

@@ -1,6 +1,7 @@
 """What a track format declares. To add one, write a `TrackFormat` and list it in `registry.FORMATS`."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Literal
 from ..engine.archive import Archive
 from ..engine.parts import Entries
 from ..genome.assembly import Assembly
+from ..io.glimpse import Glimpse
 from .base import Track
 
 
@@ -27,3 +29,8 @@ class TrackFormat:
     open: Callable[[Archive, Assembly, Callable[[], Path]], Track]
     version: int = 1  # raise it when the same file gives other values
     bytes_a_second: float = math.inf  # of digesting, for estimates
+    recognises: Callable[[Glimpse], bool] | None = None  # by a file's content; without it, the name alone decides
+
+    def fits(self, name: str) -> bool:
+        """Whether a file's name suggests this format."""
+        return bool(re.search(self.pattern, name.lower()))

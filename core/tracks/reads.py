@@ -1,7 +1,7 @@
-"""BAM tracks: reads that overlap a bin, per kb, per million counted reads."""
+"""BAM and tagAlign tracks: reads that overlap a bin, per kb, per million counted reads."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,9 @@ from ..engine.parts import Entries, NumberedParts, Part, Reported
 from ..genome.arrays import Array
 from ..genome.assembly import Assembly
 from ..genome.intervals import overlapping
+from ..io.glimpse import Glimpse, glimpse
 from ..io.report import Report
+from ..io.tag_align import holds_reads, is_stranded, read_tags
 from .base import Chunk, ChunkedTrack
 from .format import TrackFormat
 
@@ -33,7 +35,9 @@ def _index_reads(path: Path, assembly: Assembly, threads: int) -> Entries:
     from ..io.alignments import read_alignments
 
     report, extents = Report(path.name), []
-    for number, (chrom, reads, gaps) in enumerate(read_alignments(path, assembly, report, threads)):
+    is_text = glimpse(path).table is not None
+    chunks = read_tags(path, assembly, report) if is_text else read_alignments(path, assembly, report, threads)
+    for number, (chrom, reads, gaps) in enumerate(chunks):
         extents.append((chrom, int(reads["start"].iloc[0]), int(reads["end"].iloc[-1])))
         yield ReadIndex.reads(number, reads)
         yield ReadIndex.gaps(number, gaps)
@@ -93,6 +97,12 @@ class ReadTrack(ChunkedTrack):
         return np.asarray(self.bin(chrom, fine[None]).reshape(-1, pieces).max(axis=1))
 
 
+def _is_tag_align(start: Glimpse) -> bool:
+    if start.table is None:
+        return False
+    return is_stranded(start.table) if TAG_ALIGN.fits(start.name) else holds_reads(start.table)
+
+
 BAM = TrackFormat(
     "BAM",
     r"\.bam$",
@@ -100,4 +110,6 @@ BAM = TrackFormat(
     _index_reads,
     lambda digest, assembly, path: ReadTrack(ReadIndex(digest)),
     bytes_a_second=3e7,
+    recognises=lambda start: start.binary == "BAM",
 )
+TAG_ALIGN = replace(BAM, name="tagAlign", pattern=r"\.tagalign(\.|$)", recognises=_is_tag_align)

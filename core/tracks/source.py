@@ -10,15 +10,15 @@ from pathlib import Path
 import pandas as pd
 
 from ..engine.archive import Archive, write_archive
-from ..engine.parts import Entries, Reported
+from ..engine.parts import Entries, OptionalPart, Reported
 from ..engine.task import File, Task, Workspace
 from ..errors import InputError
 from ..genome.assembly import Assembly
 from ..io.report import Report
 from .base import BINNING_VERSION, CombinedTrack, Track
 from .format import TrackFormat
-from .registry import format_of
-from .text import PeakTable
+from .registry import FORMATS, format_of
+from .text import PEAKS, PeakTable
 
 
 @contextmanager
@@ -34,6 +34,10 @@ def open_file(path: Path, assembly: Assembly, threads: int = 1) -> Iterator[tupl
         yield form.open(digest, assembly, lambda: path), Reported(digest).report
 
 
+class _Digest(Reported):
+    format_name = OptionalPart[str]()  # format 1 has none
+
+
 @dataclass(frozen=True)
 class ReadTrackFile(Task[Workspace, Reported]):
     """One file's digest. Its further parts depend on the format."""
@@ -44,7 +48,7 @@ class ReadTrackFile(Task[Workspace, Reported]):
         return f"Reading {Path(self.source).name}"
 
     def format(self, study: Workspace) -> TrackFormat:
-        """It follows from the file's name, so the same bytes can be read in two ways."""
+        """Where the content leaves a doubt the name decides, so the same bytes can be read in two ways."""
         return format_of(study.locate(self.source))
 
     def inputs(self, study: Workspace) -> tuple[File, Assembly]:
@@ -59,7 +63,18 @@ class ReadTrackFile(Task[Workspace, Reported]):
         return 0.05 + (path.stat().st_size / self.format(study).bytes_a_second if path.exists() else 0)
 
     def compute(self, study: Workspace) -> Entries:
-        return self.format(study).digest(study.existing(self.source), study.assembly, study.threads)
+        form = self.format(study)
+        yield from form.digest(study.existing(self.source), study.assembly, study.threads)
+        yield _Digest.format_name(form.name)
+
+    def open(self, study: Workspace, digest: Archive) -> Track:
+        """In the format that wrote the digest, which an absent file's name may not tell."""
+        stored = _Digest(digest).format_name
+        if stored is None and PeakTable.peaks.name in digest:  # format 1 kept every text file as peaks
+            form = PEAKS
+        else:
+            form = next((known for known in FORMATS if known.name == stored), self.format(study))
+        return form.open(digest, study.assembly, partial(study.existing, self.source))
 
 
 @dataclass(frozen=True)
@@ -71,10 +86,7 @@ class TrackSource:
 
     def open(self, study: Workspace, digests: Sequence[Reported]) -> Track:
         """From the results of its `files`."""
-        parts = [
-            file.format(study).open(digest.archive, study.assembly, partial(study.existing, file.source))
-            for file, digest in zip(self.files, digests, strict=True)
-        ]
+        parts = [file.open(study, digest.archive) for file, digest in zip(self.files, digests, strict=True)]
         if len(parts) == 1:
             return parts[0]
         counts = [part.read_count for part in parts if part.read_count]
@@ -89,4 +101,8 @@ class TrackSource:
 
     def peaks(self, study: Workspace) -> pd.DataFrame:
         """The peaks of all its files."""
-        return pd.concat([PeakTable(study.run(file).archive).peaks for file in self.files], ignore_index=True)
+        digests = [study.run(file).archive for file in self.files]
+        for file, digest in zip(self.files, digests, strict=True):
+            if PeakTable.peaks.name not in digest:
+                raise InputError(f"{file.source} is named like a peak file, but holds none. Put the file back.")
+        return pd.concat([PeakTable(digest).peaks for digest in digests], ignore_index=True)

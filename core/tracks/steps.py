@@ -51,11 +51,12 @@ class Steps:
 
 
 class IntervalTrack(ChunkedTrack):
-    """Peaks or a bedGraph in memory, from the columns chrom, start, end and value."""
+    """Peaks in memory, from the columns chrom, start, end, and height or else value."""
 
     def __init__(self, peaks: pd.DataFrame, assembly: Assembly) -> None:
         self._sizes = assembly.sizes
-        self._columns = [peaks[name].to_numpy() for name in ("start", "end", "value")]
+        height = "height" if "height" in peaks else "value"
+        self._columns = [peaks[name].to_numpy() for name in ("start", "end", height)]
         self._rows = peaks.groupby("chrom").indices
         self._steps: dict[str, Steps] = {}
 

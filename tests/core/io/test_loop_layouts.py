@@ -1,3 +1,4 @@
+import csv
 import gzip
 
 import pytest
@@ -31,3 +32,32 @@ def test_an_unclear_column_is_left_empty_until_named(tmp_path):
     with pytest.raises(api.InputError, match="strength_column"):
         api.read_loops(path, "hg19", min_count=1)
     assert api.read_loops(path, "hg19", strength_column=7)["strength"].tolist() == [0.25] * 5
+
+
+@pytest.mark.parametrize(("separator", "line_end"), [("\t", "\r"), (",", "\r\n"), (";", "\n"), (" ", "\r\n")])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "loops/chiapet2_with_header.MICC",
+        "loops/chicago.ibed",
+        "loops/cloops.loop",
+        "loops/cooltools_dots.tsv",
+        "loops/homer_interactions.txt",
+        "other/fithic.significances.txt",
+    ],
+)
+def test_counts_and_fdrs_with_any_separator(tmp_path, name, separator, line_end):
+    with (tmp_path / "saved.txt").open("w", newline="") as out:
+        rows = [line.split("\t") for line in (FILES / name).read_text().splitlines()]
+        if separator == " ":
+            out.writelines(" ".join(row) + line_end for row in rows)
+        else:
+            csv.writer(out, delimiter=separator, lineterminator=line_end).writerows(rows)
+    loops, report = read_loop_file(tmp_path / "saved.txt")
+    assert (loops[ANCHORS].to_numpy().tolist(), loops["strength"].tolist()) == (EXPECTED, COUNTS)
+    assert loops["fdr"].dropna().tolist() == ([] if "chicago" in name else [0.001, 0.02, 1e-6, 0.04, 0.008])
+    assert report.dropped == ({"not significant": 1} if "cloops" in name or "fithic" in name else {})
+
+
+def test_max_fdr_replaces_the_cut_off_of_a_list_of_all_tested_pairs():
+    assert len(api.read_loops(FILES / "other/fithic.significances.txt", "hg19", max_fdr=1)) == 6

@@ -6,6 +6,7 @@ from sample_files import NARROW, saved
 
 from loopscope.core import api
 from loopscope.core.io.peaks import read_peaks, read_regions
+from loopscope.core.tracks.steps import IntervalTrack
 
 
 @pytest.mark.parametrize(
@@ -47,3 +48,36 @@ def test_every_real_peak_file_and_the_blacklist(real, hg19):
         assert report.layout == path.suffixes[-2][1:]
         np.testing.assert_allclose(peaks["value"], raw[raw[0].isin(hg19.sizes)][min(6, raw.shape[1] - 1)])
     assert read_regions(real / "annotation/hg19-blacklist.v2.bed.gz", hg19)[1].kept == 834
+
+
+@pytest.mark.parametrize(("separator", "line_end"), [("\t", "\n"), (",", "\r\n"), (";", "\r"), (" ", "\n")])
+@pytest.mark.parametrize(
+    ("name", "first", "values", "summit"),
+    [
+        ("macs.gappedPeak", [1000000, 1005000], [4.2, 8.4], 1002500),
+        ("macs_broad_peaks.xls", [1000000, 1000200], [6.5], 1000100),
+        ("macs_call_summits.narrowPeak", [1000000, 1001000], [10, 9, 8], 1000200),
+        ("seacr.stringent.bed", [1200000, 1201800], [88, 30, 21], 1200320),
+        ("homer_peaks.txt", [1000000, 1000200], [111.9, 11.9], 1000100),
+        ("homer_pos2bed.bed", [1000000, 1000200], [1, 1], 1000100),
+    ],
+)
+def test_peak_callers(tmp_path, hg19, name, first, values, summit, separator, line_end):
+    with (tmp_path / name).open("w", newline="") as out:
+        for cells in (line.split("\t") for line in (FILES / "other" / name).read_text().splitlines()):
+            out.write(separator.join(f'"{cell}"' if separator == "," in cell else cell for cell in cells) + line_end)
+    peaks, _ = read_peaks(tmp_path / name, hg19)
+    assert (peaks.iloc[0, 1:3].tolist(), peaks["value"].tolist(), peaks["summit"][0]) == (first, values, summit)
+
+
+def test_a_peak_with_several_summits_counts_once_but_the_sites_of_spp_add_up(tmp_path, hg19):
+    macs = FILES / "other/macs_call_summits.narrowPeak"
+    for path, height in ((macs, 10), (saved(tmp_path, macs.read_text().replace("\t35\t", "\t-1\t")), 27)):
+        peaks, _ = read_peaks(path, hg19)
+        assert peaks["summit"].tolist() == [1000200, 1000500, 1000800]
+        assert IntervalTrack(peaks, hg19).bin("chr1", np.array([[1000000, 1001000]])).item() == height
+
+
+def test_blocks_that_lost_their_quotes_are_an_error(tmp_path, hg19):
+    with pytest.raises(api.InputError, match=r"line 1.*blocks"):
+        read_peaks(saved(tmp_path, (FILES / "other/macs.gappedPeak").read_text().replace("\t", ",")), hg19)

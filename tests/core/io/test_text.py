@@ -55,3 +55,13 @@ def test_text_past_the_limit_is_refused(tmp_path, hg19, monkeypatch):
 def test_a_row_of_units_is_not_the_header(hg19, tmp_path):
     (path := tmp_path / "x.csv").write_text("chrom,end,start,value\ntext,bp,bp,RPM\nchr1,900,100,2.5\n")
     assert read_peaks(path, hg19)[0].iloc[0, :4].tolist() == ["chr1", 100, 900, 2.5]
+
+
+def test_a_blank_last_cell_of_a_workbook_is_a_missing_value(tmp_path):
+    book = openpyxl.Workbook(write_only=True)  # which states no width for the sheet
+    sheet = book.create_sheet()
+    sheet.append(["chr1", "start1", "end1", "chr2", "start2", "end2", "PETs"])
+    for (chrom, *ends), count in zip(EXPECTED, [12, None, 31, 4, None], strict=True):
+        sheet.append([chrom, *ends[:2], chrom, *ends[2:], count])
+    book.save(tmp_path / "loops.xlsx")
+    assert read_loop_file(tmp_path / "loops.xlsx")[0]["strength"].fillna(0).tolist() == [12, 0, 31, 4, 0]

@@ -1,5 +1,6 @@
 import os
 import shutil
+import struct
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -195,3 +196,36 @@ def test_a_read_only_install_without_a_home_draws_and_bins(tmp_path):
     done = python(READ_ONLY_RUN, write_bigwig(tmp_path / "x.bw", [(0, 5 * 10**6, 2.0)], {"chr1": 10**7}))
     assert done.stdout == f"{temporary} 0o700\n", done.stderr
     assert not list(temporary.iterdir())
+
+
+def early_bigwig(version, runs):
+    """Uncompressed and without a summary or a closing signature, as the first versions were."""
+    names = struct.pack("<IIIIQQ??H4sII", 0x78CA8C91, 1, 4, 8, 1, 0, True, False, 1, b"chr1", 0, SIZE)
+    start, end, data_at = runs[0][0], runs[-1][1], 64 + len(names)
+    block = struct.pack("<5IBBH", 0, start, end, 0, 0, 1, 0, len(runs)) + b"".join(
+        struct.pack("<IIf", *r) for r in runs
+    )
+    index_at = data_at + 8 + len(block)
+    index = struct.pack("<IIQ4IQII", 0x2468ACE0, 256, 1, 0, start, 0, end, index_at, 1, 0)
+    leaf = struct.pack("<??H4IQQ", True, False, 1, 0, start, 0, end, data_at + 8, len(block))
+    header = struct.pack("<IHHQQQ32x", 0x888FFC26, version, 0, 64, data_at, index_at)
+    return header + names + struct.pack("<Q", 1) + block + index + leaf
+
+
+@pytest.mark.parametrize("long_pass_bases", [0, SIZE], ids=["figwig", "pyBigWig"])
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_versions_before_4(tmp_path, monkeypatch, long_pass_bases, version):
+    monkeypatch.setattr(bigwig, "_LONG_PASS_BASES", long_pass_bases)
+    runs, path = [(100, 200, 2.0), (300, 400, -4.0)], tmp_path / "old.bw"
+    if version == 3:  # the first with compression
+        content = write_bigwig(path, runs, zooms=0).read_bytes()
+        content = content[:4] + struct.pack("<H", version) + content[6:-4]
+    else:
+        content = early_bigwig(version, runs)
+    path.write_bytes(content)
+    track = bigwig.BigWigTrack(path, TOY)
+    assert track.bin("chr1", np.array([[0, 200, 400, 600]])).tolist() == [[1, -2, 0]]
+    assert track.outline("chr1", np.array([0, 200, 400, 600])).tolist() == [2, -4, 0]
+    path.write_bytes(content[:-40])
+    with pytest.raises(api.InputError, match="its end is missing"):
+        bigwig.BigWigTrack(path, TOY)
