@@ -91,6 +91,8 @@ def in_columns(table: Table, columns: Sequence[int]) -> Reading:
     if not table.header and list(columns) == list(range(6)) and (bedpe := _headerless(table)):
         return bedpe
     strength, fdr = table.find(_COUNT_NAMES), table.find(_FDR_NAMES)
+    if fdr is None:  # HOMER adds the number of tests to the name
+        fdr = next((place for place, name in enumerate(table.header) if name.upper().startswith("FDR(")), None)
     score = table.find(["score"])
     if strength is None and score is not None and table.mostly(score, NUMERIC):
         strength = score

@@ -11,27 +11,25 @@ import pandas as pd
 from ..genome.arrays import Array
 from ..genome.assembly import Assembly
 from .report import Report
-from .table import END_NAMES, NUMERIC, POSITION, START_NAMES, STRAND, Table, matches, on_assembly, plain_name
+from .table import END_NAMES, NUMERIC, POSITION, START_NAMES, STRAND, Table, matches, on_assembly
 from .text import read_table
 
 VALUE_NAMES = ("signalValue", "signal", "fold_enrichment", "value", "dataValue")
-_INTEGERS = r"^\d+(,\d+)*,?$"
+_INTEGERS = r"^\d+(,\d+)*(,|\.0+)?$"
 
 
 def _are_positions(table: Table, *columns: int) -> bool:
     return all(table.mostly(column, POSITION) for column in columns)
 
 
-def _has_homer_header(table: Table) -> bool:
-    return bool(table.header) and plain_name(table.header[0]) == "peakid"
-
-
-def _is_homer(table: Table) -> bool:
-    """Its columns are a name, the chromosome, the start, the end and the strand."""
-    if table.header and not _has_homer_header(table):
-        return False
-    named_first = _has_homer_header(table) or not _are_positions(table, 1)
-    return named_first and _are_positions(table, 2, 3) and table.mostly(4, r"^[-+]$")
+def _homer_columns(table: Table) -> tuple[int, int, int] | None:
+    """Those of the interval in a HOMER table, which has a name, the chromosome, the start, the end and the strand."""
+    if table.header:
+        named = table.locate(["chr"], 1), table.locate(["start"], 2), table.locate(["end"], 3)
+        is_bed = named == (1, 2, 3) and table.mostly(5, STRAND)  # under the header that pos2bed.pl copied
+        return named if table.find(["PeakID"]) is not None and not is_bed else None
+    fits = not _are_positions(table, 1) and _are_positions(table, 2, 3) and table.mostly(4, r"^[-+]$")
+    return (1, 2, 3) if fits else None
 
 
 def _counts_from_one(table: Table, rows: pd.DataFrame) -> bool:
@@ -46,11 +44,13 @@ def _counts_from_one(table: Table, rows: pd.DataFrame) -> bool:
 
 def intervals_of(table: Table) -> pd.DataFrame:
     """Columns chrom, start and end, from 0. A header that belongs to another layout is taken off the table."""
-    if _is_homer(table):
-        rows = table.interval_columns(1, 2, 3)
+    homer = _homer_columns(table)
+    if homer:
+        rows = table.interval_columns(*homer)
     else:
         named = (table.locate(START_NAMES, 1), table.locate(END_NAMES, 2))
-        if named != (1, 2) and _are_positions(table, 1, 2) and not _are_positions(table, *named):
+        misfit = table.find(["PeakID"]) is not None or not _are_positions(table, *named)
+        if named != (1, 2) and _are_positions(table, 1, 2) and misfit:
             table.header = []  # converters copy the comments of their input
         rows = table.interval_columns()
         if not _counts_from_one(table, rows):
@@ -61,11 +61,11 @@ def intervals_of(table: Table) -> pd.DataFrame:
 def _is_gapped_peak(table: Table) -> bool:
     """BED12, then the signal, the p-value and the q-value."""
     blocks = all(table.mostly(column, _INTEGERS) for column in (6, 7, 9, 10, 11))
-    if not (table.width >= 15 and blocks and table.mostly(5, STRAND) and table.mostly(8, r"^(0|\d+,\d+,\d+)$")):
+    if not (table.width >= 15 and blocks and table.mostly(5, STRAND) and table.mostly(8, r"^(0(\.0+)?|\d+,\d+,\d+)$")):
         return False
     starts = table.text(11)
     table.reject(
-        ~matches(starts, r"^0(,|$)"), "the blocks' starts are {}, not a list from 0. Save it with tabs.", starts
+        ~matches(starts, r"^0([,.]|$)"), "the blocks' starts are {}, not a list from 0. Save it with tabs.", starts
     )
     return True
 
@@ -74,9 +74,10 @@ def _layout(table: Table, rows: pd.DataFrame) -> tuple[str, int | None, int | No
     """The layout's name, and its columns for the value and the summit."""
     summit = table.find(["peak", "summit", "abs_summit"])
     value = table.find(VALUE_NAMES)
-    if _is_homer(table):
-        return "HOMER peaks", 5 if table.mostly(5, NUMERIC) else None, None
-    if table.has_loci(5) and table.mostly(3, NUMERIC) and table.mostly(4, NUMERIC):
+    if _homer_columns(table):
+        tags = table.locate(["Normalized Tag Count", "Peak Score"], 5)
+        return "HOMER peaks", None if table.mostly(tags, "^$") else tags, None
+    if table.has_loci(5) and table.mostly(4, NUMERIC):
         return "SEACR", 4, 5
     if value is not None:
         return "bedGraph" if table.width == 4 else "peaks with a header", value, summit
@@ -91,6 +92,8 @@ def _layout(table: Table, rows: pd.DataFrame) -> tuple[str, int | None, int | No
     score = table.find(["score"])
     if score is not None and table.mostly(score, NUMERIC):
         return "BED", score, summit
+    if max(table.locate(START_NAMES, 1), table.locate(END_NAMES, 2)) > 2:  # so columns 4 and 5 are not those of BED
+        return "BED", None, summit
     if table.mostly(4, "^$") and table.mostly(3, NUMERIC + "|(?i)^nan?$"):
         return "bedGraph", 3, None
     return "BED", 4 if table.mostly(4, NUMERIC) else None, summit

@@ -17,6 +17,11 @@ from loopscope.core.tracks.steps import IntervalTrack
         ("chr1\t1000\t1400\t.\t900\t.\t7.5\t-1\t-1\n", "broadPeak", [7.5], [1200]),
         ("track type=bedGraph\nchr1\t1000\t1400\t-2.5\n", "bedGraph", [-2.5], [1200]),
         ("chr1\t1000\t1400\n", "BED", [1], [1200]),
+        ("id\tgene\tchr\tstart\tend\nx\ty\tchr1\t1000\t1400\n", "BED", [1], [1200]),
+        ("seqnames,start,end,width,score\nchr1,1001,1400,400,3\n", "BED", [3], [1200]),
+        ("p1\tchr1\t1001\t1400\t+\t7.5\n", "HOMER peaks", [7.5], [1200]),
+        ("chr,start,end,Normalized Tag Count,PeakID\nchr1,1001,1400,7.5,p1\n", "HOMER peaks", [7.5], [1200]),
+        ("chr1 1000 1400 p 35 . 0.0 0.0 0.0 2.0 50,50 0,350 4.2 5 3\n", "gappedPeak", [4.2], [1200]),
         ("chr1\t1000\t1400\tx\t80\t+\t1000\t1400\t0,0,0\n", "BED", [80], [1200]),
         (
             "chr\tstart\tend\tlength\tabs_summit\tpileup\tfold_enrichment\nchr1\t1001\t1400\t400\t1051\t9\t7.5\n",
