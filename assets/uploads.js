@@ -12,7 +12,7 @@
     for (let offset = 0; ; offset += PIECE) {
       say(`Uploading ${file.name}: ${Math.round((100 * offset) / Math.max(file.size, 1))}%`);
       const query = new URLSearchParams({ name: file.name, size: file.size, offset });
-      const answer = await fetch(`/upload/${transfer}?${query}`, { method: "PUT", body: file.slice(offset, offset + PIECE) });
+      const answer = await fetch(window.loopscope.url(`/upload/${transfer}?${query}`), { method: "PUT", body: file.slice(offset, offset + PIECE) });
       if (!answer.ok) throw new Error(await answer.text());
       const { file: stored } = await answer.json();
       if (stored) return stored;

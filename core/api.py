@@ -34,16 +34,15 @@ from .errors import InputError
 from .features.subsets import custom_subset, find_subset, save_subset
 from .genome.arrays import Array
 from .genome.windows import BINS, MIN_SPAN, WHOLE, WindowEdges
-from .io.chrom_sizes import NAMED, read_assembly
+from .io.chrom_sizes import read_assembly
 from .io.files import write_text
 from .io.loops import filter_loops, read_called_loops
 from .io.variants import read_variants
 from .learning.algorithms.registry import MAIN_ALGORITHM
 from .pairs.candidates import Candidates
 from .study.downloads import fetch, wanted
-from .study.drafting import SIZES, study_text
 from .study.examples.catalogue import write_example
-from .study.guessing import entries_from_metadata, guess_assembly, guess_entries, list_files
+from .study.first_draft import first_draft
 from .study.schema import LoopFile
 from .study.study import Study
 from .study.study_file import STUDY_FILE
@@ -91,24 +90,20 @@ def example(name: str, folder: PathLike, source: PathLike | None = None, report:
 
 
 def init(folder: PathLike = ".", assembly: str | None = None, metadata: PathLike | None = None) -> Path:
-    """Drafts a study from the files in a folder, or from an ENCODE metadata.tsv. It overwrites nothing."""
+    """Drafts a study from the files in a folder, or from an ENCODE metadata.tsv. It overwrites nothing.
+
+    What it cannot place becomes a commented line, and a warning says what is left to do.
+    """
     folder = Path(folder).absolute()
     path = folder / STUDY_FILE
     if path.exists():
         raise InputError(f"{path} exists. Edit it, or move it away first.")
-    files = list_files(folder)
-    if metadata or "metadata.tsv" in files:
-        entries, assembly, summary = entries_from_metadata(Path(metadata or folder / "metadata.tsv"), assembly, files)
-        log.info(summary)
-    else:
-        entries = guess_entries(files)
-    for entry in entries:
-        log.info(f"{entry.file}: {' '.join(filter(None, (entry.cell_line, entry.role, entry.track)))}")
-    assembly = assembly or guess_assembly(files)
-    if not assembly and not any(entry.role == SIZES for entry in entries):
-        raise InputError("The files' names do not tell the assembly. Give --assembly.")
-    heading = "# Drafted from file names: correct it, then run `loopscope check`.\n"
-    write_text(path, study_text(entries, NAMED.get(str(assembly).lower(), str(assembly)), folder.name[:100], heading))
+    draft = first_draft(folder, assembly, Path(metadata) if metadata else None)
+    write_text(path, draft.text)
+    for line in draft.done:
+        log.info(line)
+    for line in draft.to_do:
+        log.warning(f"To do: {line}")
     return path
 
 

@@ -5,12 +5,16 @@ from collections.abc import Callable
 from ..core import api
 from ..core.errors import InputError
 from ..core.features.subsets import delete_subset
+from ..core.io.files import write_error
 from ..core.study.study_file import STUDY_FILE
 from .jobs import Job, Lane
 from .pages import page_at
 from .pages.compare import run_new_subset
+from .pages.data.saving import use_sites
 from .pages.predictions import rank_variants
 from .view import PAGE, View, blocks_of
+
+OWN_STUDY = "my-study"  # the folder, in the served one, of a study that is started from the demo
 
 
 def build_missing(view: View, section: int | None = None) -> None:
@@ -53,11 +57,26 @@ def get_encode_example(view: View) -> None:
     session.lanes.asked.add(Job("Getting the ENCODE example", work))
 
 
+def start_own_study(view: View) -> str:
+    """Serves a folder of its own, so that nothing simulated gets into the new study."""
+    session = view.session
+    folder = session.inside(session.root / OWN_STUDY)
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise write_error(folder, error) from error
+    session.lanes.background.cancel_all()
+    session.switch(folder / STUDY_FILE)
+    return "/data"
+
+
 ACTIONS: dict[str, Callable[..., str | None]] = {
     "build": build_missing,
     "build-everything": build_and_explore,
     "cancel": cancel,
     "encode-example": get_encode_example,
+    "own-study": start_own_study,
+    "use-sites": use_sites,
     "run-subset": run_new_subset,
     "rank-variants": rank_variants,
     "delete-subset": lambda view, name: delete_subset(view.study, name),

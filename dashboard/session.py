@@ -16,6 +16,7 @@ from ..core.errors import InputError
 from ..core.study.study import Study
 from ..core.study.study_file import study_path
 from .cache import Cache
+from .edits import Edits
 from .jobs import Job, Lane
 
 
@@ -36,6 +37,7 @@ class Session:
         self.read_only = read_only
         self.notice = ""
         self.findings: list[Finding] = []
+        self.edits = Edits()
         self.cache = Cache()
         self._study: Study | None = None
         self._opened = 0
@@ -65,7 +67,7 @@ class Session:
         with self._guard:
             changed = self._study.changed_files() if self._study else []
             if changed:
-                self._study = None
+                self._study, self.findings = None, []
                 if changed != [self.path] and all(path.exists() for path in changed):
                     self.notice = (
                         f"{changed[0].name} has changed. Results that depended on it are hidden until they are built "
@@ -75,7 +77,7 @@ class Session:
     def switch(self, path: Path) -> None:
         """Serves another study from now on."""
         with self._guard:
-            self.path, self._study, self.findings = path, None, []
+            self.path, self._study, self.findings, self.edits = path, None, [], Edits()
 
     def state(self) -> dict[str, str]:
         """Marks that change when the study, the stored results, the saved subsets or the jobs do."""

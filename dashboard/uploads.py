@@ -15,13 +15,20 @@ from .session import Session
 
 UPLOADS = "uploads"
 _ABANDONED_SECONDS = 86_400  # a partial upload that has not grown for a day is deleted
-_MAX_NAME_LETTERS = 60  # at four bytes a letter, still within a file system's 255
+_MAX_NAME_BYTES = 240  # with a number added, still within a file system's 255
+_SUFFIXES = r"(?:\.[A-Za-z0-9]{1,12}){1,2}$"  # such as .narrowPeak.gz
 
 
 def _safe_name(given: str) -> str:
-    """A name without folders, odd signs or a leading dot. A long one keeps its end, which tells the format."""
-    name = re.split(r"[/\\]", given)[-1]
-    return re.sub(r"[^\w.+-]", "_", name).lstrip(".")[-_MAX_NAME_LETTERS:]
+    """A name without folders, odd signs or a leading dot. A long one loses its middle.
+
+    The beginning tells the sample and the track, and the suffixes tell the format.
+    """
+    name = re.sub(r"[^\w.+-]", "_", re.split(r"[/\\]", given)[-1]).lstrip(".")
+    if len(name.encode()) <= _MAX_NAME_BYTES:
+        return name
+    suffixes = "".join(re.findall(_SUFFIXES, name))
+    return name.encode()[: _MAX_NAME_BYTES - len(suffixes)].decode(errors="ignore") + suffixes
 
 
 def _claim(folder: Path, name: str) -> Path:

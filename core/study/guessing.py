@@ -1,4 +1,4 @@
-"""What the files of a folder are, guessed from their names or from ENCODE's metadata."""
+"""What the files of a folder are. Content decides a file's role; its name suggests the cell line and the track."""
 
 import os
 import re
@@ -8,27 +8,28 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..io.encode_metadata import read_metadata
-from ..tracks.registry import format_of
-from .drafting import CELL_ROLES, SIZES, UNUSED, Entry
-from .groups import guess_group, recognise
+from .entries import CELL_ROLES, CHAIN, SIZES, UNUSED, Entry, by_place, respelled
+from .file_names import is_anonymous, is_control, named_assembly, read_names
+from .groups import guess_group
+from .inputs.head import Head
+from .inputs.kind import Fit
 from .inputs.registry import KINDS
 from .sources import DOWNLOADS
+from .study_file import STUDY_FILE
 
 MAX_FILES = 5000
-_ROLE_BY_NAME = {
-    SIZES: r"\.(sizes|genome)$",
-    UNUSED: r"\.(bai|tbi|csi|rda|toml|md|chain|pdf|html|png|svg|zip|json|part|py|r|sh|log)$|^metadata|^sources|^readme",
-    **{kind.role: kind.pattern for kind in KINDS if kind.role and kind.pattern},
-}
-_CELL_LINES = r"K562|GM12878|HeLa(?:-?S3)?|HepG2|HCT116|MCF-?7|A549|IMR-?90|H1-?hESC|HUVEC|NHEK|HMEC|HAP1|HEK293T?|mESC"
-_PLAIN_FOLDERS = {"peaks", "loops", "tracks", "signal", "data", "uploads", "bam", "bigwig", "annotation", "extra"}
+_ONLY_CELL_LINE = "MyCells"  # where no file names one
+# Indexes, documents and programs lie beside data, and are not worth a word.
+_NO_DATA = r"\.(bai|tbi|csi|fai|crai|toml|md|pdf|html|png|svg|part|py|r|sh|log)$|^(metadata|sources|readme)"
+_CHAIN_START = re.compile(rb"^chain\s+\d", re.MULTILINE)
 
 
 def list_files(folder: Path) -> list[str]:
-    """The files under a folder, without hidden ones, stores and downloads."""
+    """The files under a folder, without hidden ones, stores, downloads and other studies."""
     found: list[str] = []
     for parent, folders, files in os.walk(folder):
         folders[:] = sorted(f for f in folders if f[0] != "." and not f.endswith(".loopscope") and f != DOWNLOADS)
+        folders[:] = [f for f in folders if not (Path(parent, f) / STUDY_FILE).exists()]
         found += [(Path(parent) / name).relative_to(folder).as_posix() for name in sorted(files) if name[0] != "."]
         if len(found) > MAX_FILES:
             raise InputError(
@@ -37,79 +38,85 @@ def list_files(folder: Path) -> list[str]:
     return found
 
 
-def guess_entry(file: str) -> Entry:
-    """What one file seems to be, by its name alone."""
-    path = Path(file)
-    name = path.name.lower().removesuffix(".gz")
-    role = next((role for role, pattern in _ROLE_BY_NAME.items() if re.search(pattern, name)), None)
-    role = role or ("track" if name.endswith(".bed") else UNUSED)
+def may_be_data(file: str) -> bool:
+    """False for indexes, documents and programs."""
+    return not re.search(_NO_DATA, Path(file).name.lower())
+
+
+def _is_sizes(head: Head) -> bool:
+    table = head.table
+    if table is None or table.width != 2 or not table.all_match(1, r"^\d+$"):
+        return False
+    return table.mostly(0, "^chr") or head.name.endswith((".sizes", ".genome"))
+
+
+def guess_role(path: Path) -> str:
+    """What the beginning of a file shows it to be. Its name only decides between kinds that the content fits."""
+    head = Head(path)
+    if not may_be_data(path.name):
+        return UNUSED
+    if _CHAIN_START.search(head.start):
+        return CHAIN
+    if _is_sizes(head):
+        return SIZES
+    fits = {kind.role: kind.fit(head) for kind in KINDS if kind.role}
+    named = {kind.role for kind in KINDS if kind.pattern and re.search(kind.pattern, head.name)}
+    certain = [role for role, fit in fits.items() if fit is Fit.CERTAIN]
+    suggested = [role for role, fit in fits.items() if fit is not Fit.NO and role in named]
+    likely = [role for role, fit in fits.items() if fit is Fit.LIKELY]
+    return [*certain, *suggested, *likely, UNUSED][0]
+
+
+def _named(file: str, role: str, cells: Iterable[str]) -> Entry:
     if role not in CELL_ROLES:
         return Entry(file, role)
-    known = re.search(rf"(?<![A-Za-z0-9])({_CELL_LINES})(?![A-Za-z0-9])", file, re.IGNORECASE)
-    folders = [part for part in path.parts[:-1] if part.lower() not in _PLAIN_FOLDERS]
-    cell = known[0] if known else folders[0] if folders else ""
-    if role != "track":
-        return Entry(file, role, cell)
-    recognised = recognise(path.name)
-    track = recognised[0] if recognised else path.name.split(".")[0]
-    return Entry(file, role, cell, track, guess_group(track))
+    cell, track = read_names(file, cells)
+    if role != "track":  # it has no track, so a lone word that is no assay names the cell line
+        return Entry(file, role, cell or (track if guess_group(track) == "other" else ""))
+    return Entry(file, role, cell, "" if is_control(file) else track)
 
 
-def _file_kind(entry: Entry) -> int:
-    """0 for peaks, 1 for signal, 2 for reads."""
-    return ("peaks", "signal", "reads").index(format_of(Path(entry.file)).holds)
+def _rad21_peaks_as_sites(entries: list[Entry]) -> list[Entry]:
+    """Beside RAD21 signal or reads, its peaks are no second track but give the sites."""
+    sites = []
+    for rivals in by_place(entries):
+        peaks = [entry for entry in rivals if entry.holds == "peaks"]
+        if rivals[0].place[2] == "rad21" and len(peaks) < len(rivals):
+            sites += peaks
+    return [Entry(entry.file, "sites", entry.cell_line) if entry in sites else entry for entry in entries]
 
 
-def _settle(entries: list[Entry], known_cells: Iterable[str]) -> list[Entry]:
-    """Gives files without a cell line one, and keeps only files that are plainly replicates together."""
-    cells = {entry.cell_line for entry in entries if entry.cell_line} | set(filter(None, known_cells))
-    fallback = next(iter(cells)) if len(cells) == 1 else "" if cells else "MyCells"
-    entries = [replace(e, cell_line=e.cell_line or fallback) if e.role in CELL_ROLES else e for e in entries]
-
-    def stem(entry: Entry) -> str:
-        return re.sub(r"(?i)rep(licate)?[_-]?\d+|[._-](r?\d|plus|minus|fwd|rev)(?![a-z0-9])", "", Path(entry.file).name)
-
-    def slot(entry: Entry) -> tuple[str, str, str]:
-        return entry.role, entry.cell_line, entry.track.lower()
-
-    first: dict[tuple[str, str, str], Entry] = {}
-    for entry in sorted(entries, key=lambda entry: -_file_kind(entry)):
-        first.setdefault(slot(entry), entry)
-    settled = []
-    for entry in entries:
-        lead = first[slot(entry)]
-        if entry == lead or (entry.role in ("loops", "track") and stem(entry) == stem(lead)):
-            settled.append(replace(entry, track=lead.track))
-        elif entry.track.upper() == "RAD21" and _file_kind(entry) == 0 < _file_kind(lead):
-            settled.append(Entry(entry.file, "sites", entry.cell_line))
-        else:
-            settled.append(replace(entry, role=UNUSED))
-    return [replace(e, role=UNUSED) if e.role in CELL_ROLES and not e.cell_line else e for e in settled]
+def guess_entries(folder: Path, files: Iterable[str], known: Sequence[Entry] = ()) -> list[Entry]:
+    """What the files seem to be, beside a study's `known` entries. What a name does not tell is left empty."""
+    roles = {file: guess_role(folder / file) for file in files}
+    cells = [entry.cell_line for entry in known if entry.role in CELL_ROLES and entry.cell_line]
+    # Tracks have the plainest names, and teach the cell lines that the other files' names are searched for.
+    cells += [read_names(file, set(cells)).cell_line for file, role in roles.items() if role == "track"]
+    cells = [cell for cell in dict.fromkeys(cells) if cell]
+    entries = [_named(file, role, cells) for file, role in roles.items()]
+    entries = respelled([*known, *entries], known)[len(known) :]
+    every_cell = {entry.cell_line for entry in (*known, *entries) if entry.role in CELL_ROLES and entry.cell_line}
+    if len(every_cell) <= 1:
+        only = next(iter(every_cell), _ONLY_CELL_LINE)
+        entries = [
+            replace(e, cell_line=only) if e.role in CELL_ROLES and not e.cell_line and not is_anonymous(e.file) else e
+            for e in entries
+        ]
+    return _rad21_peaks_as_sites(entries)
 
 
-def guess_entries(files: Iterable[str], known_cells: Iterable[str] = ()) -> list[Entry]:
-    """What the files seem to be, beside the cell lines that a study already has."""
-    return _settle([guess_entry(file) for file in files], known_cells)
-
-
-def guess_assembly(files: Iterable[str]) -> str | None:
-    """The assembly that the files' names tell, if they tell just one."""
-    named = {name.lower() for file in files for name in re.findall(r"(?i)hg19|hg38|mm10", file)}
+def guess_assembly(entries: Iterable[Entry]) -> str | None:
+    """The assembly that the files' names tell, if they tell just one. Loops may be on another, to be lifted over."""
+    named = {named_assembly(entry.file) for entry in entries if entry.role not in (UNUSED, CHAIN, "loops")} - {None}
     return named.pop() if len(named) == 1 else None
 
 
 def entries_from_metadata(path: Path, assembly: str | None, files: Sequence[str]) -> tuple[list[Entry], str, str]:
     """The entries, their assembly and a report. A file that is not among `files` is named by its accession."""
     rows, assembly, report = read_metadata(path, assembly)
-    local = {Path(file).name.split(".")[0]: file for file in files if not file.endswith(".bai")}
+    local = {Path(file).name.split(".")[0]: file for file in files if may_be_data(file)}
     entries = [
-        Entry(
-            local.get(row.accession, row.accession),
-            row.role,
-            row.cell_line,
-            row.track,
-            guess_group(row.track),
-        )
+        Entry(local.get(row.accession, row.accession), row.role, row.cell_line, row.track, bundle=row.experiment)
         for row in rows.itertuples()
     ]
     return entries, assembly, str(report)

@@ -85,4 +85,7 @@ def test_from_an_empty_folder_to_an_exported_figure_by_uploads(page, start, tmp_
 def test_demo_opens_on_results(page, start, tmp_path):
     page.goto(start("demo", "--dir", tmp_path / "demo").address)
     expect(page.locator(".finding").first).to_contain_text("SimA: XGBoost tells loops")
-    expect(page.locator(".simulated").get_by_role("button")).to_contain_text("Get it now")
+    expect(page.locator(".simulated").get_by_role("button").first).to_contain_text("Get it now")
+    press(page, "Start my own study")
+    expect(page.locator(".lead")).to_contain_text("Start a study")
+    expect(page.locator(".simulated, #study-files .ag-row")).to_have_count(0)

@@ -7,9 +7,11 @@ import pytest
 from serving import everything, upload
 
 from loopscope.core import api
+from loopscope.core.study.entries import Entry
 from loopscope.dashboard.actions import perform
 from loopscope.dashboard.blocks import Table
-from loopscope.dashboard.pages.data import save_study
+from loopscope.dashboard.edits import Form
+from loopscope.dashboard.pages.data.saving import save_study
 from loopscope.dashboard.view import View
 
 
@@ -20,7 +22,10 @@ def test_read_only_changes_nothing(opened, planted):
     session, client = opened(planted, read_only=True)
     assert any(isinstance(block, Table) and block.name == "metrics-1" for block in everything(session))
     assert upload(client, "x.bed", b"x").status_code == 400
-    for refused in (lambda: perform(View(session, {}), "run-subset"), lambda: save_study(session, [], "hg19", "x")):
+    for refused in (
+        lambda: perform(View(session, {}), "run-subset"),
+        lambda: save_study(session, Form((), "hg19", "x")),
+    ):
         with pytest.raises(api.InputError, match="read-only"):
             refused()
     assert before == {path: path.stat().st_mtime_ns for path in planted.rglob("*")}
@@ -33,7 +38,7 @@ def test_paths_stay_inside_the_served_folder(opened, planted, tmp_path):
     (session, client), text = opened(planted), (planted / "study.toml").read_text()
     for file in ("../secret.bed", str(secret), "link.bed", "~/x.bed", "http://127.0.0.1:1/x.bed"):
         with pytest.raises(api.InputError, match="served folder"):
-            save_study(session, [{"file": file, "role": "track", "cell_line": "A", "track": "X"}], "hg19", "")
+            save_study(session, Form((Entry(file, "track", "A", "X"),), "hg19", ""))
     with pytest.raises(api.InputError, match="served folder"):
         perform(View(session, {}), "rank-variants", "link.bed")
     assert upload(client, "x.bed", b"x").status_code == 400

@@ -7,6 +7,8 @@ import pandas as pd
 from ...genome.assembly import Assembly
 from ...io.contacts import check_contacts
 from ...io.report import Report
+from .head import Head
+from .kind import Fit
 from .one_file import OneFile
 
 
@@ -14,4 +16,8 @@ def _check(path: Path, assembly: Assembly) -> tuple[pd.DataFrame, Report]:
     return pd.DataFrame(), check_contacts(path, assembly)
 
 
-CONTACTS = OneFile("contacts", _check, r"\.m?cool$", per_cell_line=True)
+def _fits(head: Head) -> Fit:
+    return Fit.IF_NAMED if head.binary == "HDF5" else Fit.NO  # many things but contact maps are kept in HDF5
+
+
+CONTACTS = OneFile("contacts", _check, r"\.m?cool$", per_cell_line=True, fits=_fits)

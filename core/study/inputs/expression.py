@@ -12,10 +12,12 @@ from ...errors import InputError
 from ...io.expression import read_expression
 from ..schema import StudyFile
 from .annotations import GENES
-from .kind import InputKind, Reading
+from .head import STRAND, Head
+from .kind import Fit, InputKind, Reading
 from .one_file import Annotation
 
 MIN_GENE_LENGTH = 4100  # the bins reach 2 kb into a gene from each end, and its body needs 100 bp
+_GENE_COLUMNS = ("gene", "gene_id", "gene_name", "gene_symbol", "symbol")
 
 
 class GeneLevels(Reported):
@@ -79,6 +81,13 @@ class ExpressionTable(InputKind):
 
     key = "expression"
     pattern = r"expression|tpm|fpkm"
+
+    def fit(self, head: Head) -> Fit:
+        table = head.table
+        if table is None or not table.header or head.has_peak_columns or head.has_column(STRAND):
+            return Fit.NO
+        names_genes = table.find(_GENE_COLUMNS) is not None or head.has_column(r"^ENS[A-Z]*G\d")
+        return Fit.LIKELY if names_genes and head.intervals is None else Fit.IF_NAMED
 
     def files(self, spec: StudyFile, cell: str) -> list[str]:
         return [spec.expression.file] if spec.expression else []

@@ -9,10 +9,13 @@ import pandas as pd
 
 from ...engine.parts import Entries, Part, Reported
 from ...engine.task import File, Task, Workspace
+from ...errors import InputError
 from ...genome.assembly import Assembly
+from ...io.loop_layouts import LAYOUTS
 from ...io.loops import filter_loops, read_called_loops
 from ..schema import LoopFile, StudyFile
-from .kind import InputKind, Reading
+from .head import Head
+from .kind import Fit, InputKind, Reading
 
 
 class LoopList(Reported):
@@ -56,6 +59,22 @@ class LoopFiles(InputKind):
     key = "loops"
     pattern: str | None = r"\.(bedpe|mango|micc)$|loop|chia-?_?pet|hiccups|hichip|interact|mustache|washu"
     per_cell_line = True
+
+    def fit(self, head: Head) -> Fit:
+        table = head.read()
+        if table is None:
+            return Fit.IF_NAMED if head.name.endswith(".bedpe") else Fit.NO  # `check` will say what is wrong with it
+        if head.has_peak_columns:
+            return Fit.NO
+        try:
+            reading = next(filter(None, (layout(table) for layout in LAYOUTS)), None)
+        except InputError:
+            return Fit.IF_NAMED
+        if reading is None:
+            return Fit.NO if head.intervals is not None else Fit.IF_NAMED
+        # Any six columns with numbers in the right places pass for a BEDPE, but their "chromosomes" then differ.
+        shares_chromosomes = reading.second["chrom"].isin(reading.first["chrom"]).any()
+        return Fit.CERTAIN if shares_chromosomes else Fit.NO
 
     def _named(self, spec: StudyFile, cell: str) -> list[tuple[str, LoopFile]]:
         return [("loops", options) for options in spec.cell_lines[cell].loops]

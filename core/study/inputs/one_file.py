@@ -12,7 +12,13 @@ from ...engine.task import File, Task, Workspace
 from ...genome.assembly import Assembly
 from ...io.report import Report
 from ..schema import StudyFile
-from .kind import InputKind, Reading
+from .head import Head
+from .kind import Fit, InputKind, Reading
+
+
+def plain_intervals(head: Head) -> Fit:
+    """Only its name can tell a plain BED from peaks."""
+    return Fit.NO if head.intervals is None or head.has_peak_columns else Fit.IF_NAMED
 
 
 @dataclass
@@ -26,9 +32,13 @@ class OneFile(InputKind):
     pattern: str | None = None
     per_cell_line: bool = False
     version: int = 1  # raise it when the same file gives other rows
+    fits: Callable[[Head], Fit] = plain_intervals
 
     def __post_init__(self) -> None:
         self.declared[self.key] = self
+
+    def fit(self, head: Head) -> Fit:
+        return self.fits(head)
 
     def source(self, spec: StudyFile, cell: str = "") -> str | None:
         """The file, if the study names one."""

@@ -10,7 +10,7 @@ from .kind import InputKind, Reading
 from .loops import IndependentLoopFiles, LoopFiles
 from .tracks import SiteFile, Tracks
 
-# Where several patterns fit a file's name, the first of these takes it.
+# Where a file fits several kinds equally well, the first of these takes it.
 KINDS: tuple[InputKind, ...] = (
     BLACKLIST, MOTIFS, ExpressionTable(), GENES, CONTACTS, Tracks(), SiteFile(), LoopFiles(), IndependentLoopFiles(),
 )  # fmt: skip

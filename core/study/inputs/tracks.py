@@ -1,12 +1,17 @@
 """A cell line's tracks, and a peak file of sites that is none of them."""
 
+import re
 from collections.abc import Iterator
 
 from ...tracks.registry import FORMATS
 from ...tracks.source import ReadTrackFile
 from ..groups import group_of, ordered_tracks
 from ..schema import StudyFile
-from .kind import InputKind, Reading
+from .head import Head
+from .kind import Fit, InputKind, Reading
+
+_BINARY_TRACKS = ("bigWig", "bigBed", "BAM")
+_WIGGLE = re.compile(rb"^(variable|fixed)Step\s", re.MULTILINE)
 
 
 class Tracks(InputKind):
@@ -16,6 +21,13 @@ class Tracks(InputKind):
     role = "track"
     pattern = "|".join(known.pattern for known in FORMATS)
     per_cell_line = True
+
+    def fit(self, head: Head) -> Fit:
+        if head.binary in _BINARY_TRACKS or head.has_peak_columns or _WIGGLE.search(head.start):
+            return Fit.CERTAIN
+        # HOMER puts a peak's name before its place.
+        is_homer = head.table is not None and head.table.find(["PeakID"]) is not None
+        return Fit.LIKELY if head.intervals is not None or is_homer else Fit.IF_NAMED
 
     def files(self, spec: StudyFile, cell: str) -> list[str]:
         return [source for track in spec.cell_lines[cell].tracks.values() for source in track.file]
