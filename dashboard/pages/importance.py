@@ -11,6 +11,7 @@ from ...core.analyses.balanced.importance import Importance, importance_task
 from ...core.analyses.balanced.permutation import Permutation
 from ...core.analyses.balanced.profiles import AT_ANCHORS, Profile, zone_sizes
 from ...core.features.mean_signal import MeanSignal
+from ...core.genome.arrays import Array
 from ...core.genome.windows import BINS, REGIONS, region_of
 from ...core.learning.algorithms.registry import TREES
 from ...core.study.names import counterpart
@@ -25,22 +26,23 @@ from .study_data import track_colours
 SHARE, REAL, NULL, NOISE = "Share of importance", "Real labels", "Shuffled labels", "Noise level"
 _OVERLAYS = {"none": "Nothing", "algorithms": "Algorithms", "cells": "Cell lines"}
 _NAMED_TRACKS, _OPENING_PROFILES = 2, 4
-_WHAT_NOISE_IS = "twice the tallest bin of the same fit after shuffling which pairs are loops"
+_WHAT_NOISE_IS = "a height that the same fit rarely reaches anywhere after shuffling which pairs are loops"
 
 
-def _profile(view: View, cell: str, algorithm: str, shuffled: bool = False, asking: bool = False) -> Profile | None:
-    """One section of the page is `asking` for a missing result."""
-    task = importance_task(cell, view.subset, algorithm, view.protocol)
-    if shuffled:
-        task = Importance(cell, view.subset, algorithm, shuffled=True)
-    result = view.get(task) if asking else view.peek(task)
-    return Profile.of(view.study, cell, view.subset, result) if result else None
+def _fits(view: View, cell: str, algorithm: str, asking: bool = False) -> tuple[Profile | None, Profile | None]:
+    """A fit and the same on shuffled labels, where they are built. One section of the page is `asking` for them."""
+    look, study, subset = view.get if asking else view.peek, view.study, view.subset
+    real = look(importance_task(cell, subset, algorithm, view.protocol))
+    null = look(Importance(cell, subset, algorithm, shuffled=True))
+    if real is None:
+        return None, None
+    if null is None or null.earlier != real.earlier:  # two methods need not share a scale
+        return Profile.of(study, cell, subset, real), None
+    return Profile.of(study, cell, subset, real), Profile.of(study, cell, subset, null)
 
 
 def _chosen(view: View, asking: bool = False) -> tuple[Profile, Profile | None]:
-    """The chosen fit, and the same on shuffled labels if that is built."""
-    cell, algorithm = view.cell, view.algorithm(TREES)
-    profile, null = (_profile(view, cell, algorithm, shuffled, asking) for shuffled in (False, True))
+    profile, null = _fits(view, view.cell, view.algorithm(TREES), asking)
     if profile is None:
         raise NotBuilt
     return profile, null
@@ -76,7 +78,7 @@ def overall(view: View) -> Iterator[Block]:
         caption.append(f"Each cell adds {POOLED} bins.")
     level, columns = None, {SHARE: profile.shares}
     if null:
-        level = null.noise_level()
+        level = profile.noise_level(null)
         columns["Above noise"] = profile.shares > level
         words += f", against {null.by_zone()[AT_ANCHORS]:.0%} with shuffled labels"
         caption.append(
@@ -110,33 +112,26 @@ def _overlaid(view: View) -> Iterator[tuple[str, str, str, str]]:
                 yield cell, cell_colours(study.cells)[cell], cell, view.algorithm(TREES)
 
 
-def _line(name: str, colour: str | dict[str, str], profile: Profile) -> Curves:
-    return Curves(name, colour, dict(zip(profile.tracks, profile.shares, strict=True)))
-
-
-def _level(name: str, colour: str, null: Profile) -> Curves:
-    return Curves(name, colour, dict.fromkeys(null.tracks, np.full(BINS, null.noise_level())), dash="dash")
-
-
-def _spelt_as_here(view: View, profile: Profile) -> Profile:
-    """Another cell line's profile, with its tracks under the chosen line's names."""
-    here = view.study.tracks(view.cell)
-    return Profile(tuple(counterpart(track, profile.tracks, here) or track for track in profile.tracks), profile.shares)
-
-
 def _curves(view: View, profile: Profile, null: Profile | None) -> list[Curves]:
     """Every fit that is drawn has its own noise level."""
-    curves = []
+    here, curves = view.study.tracks(view.cell), []
+
+    def add(name: str, colour: str | dict[str, str], fit: Profile, values: Array, dash: str = "solid") -> None:
+        tracks = [counterpart(track, fit.tracks, here) or track for track in fit.tracks]
+        by_track = dict(zip(tracks, np.broadcast_to(values, fit.shares.shape), strict=True))
+        curves.append(Curves(name, colour, by_track, dash))
+
     if view.choice("overlay", _OVERLAYS) == "none":
         if null:
-            curves += [_line(NULL, PALE, null), _level(NOISE, GREY, null)]
-        curves.append(_line(f"{REAL} (in colour)", track_colours(view, view.cell), profile))
+            add(NULL, PALE, null, null.shares)
+            add(NOISE, GREY, profile, np.array(profile.noise_level(null)), "dash")
+        add(f"{REAL} (in colour)", track_colours(view, view.cell), profile, profile.shares)
     for name, colour, cell, algorithm in _overlaid(view):
-        other, other_null = (_profile(view, cell, algorithm, shuffled, asking=True) for shuffled in (False, True))
+        other, other_null = _fits(view, cell, algorithm, asking=True)
         if other and other_null:
-            curves.append(_level(f"{name}, noise level", colour, _spelt_as_here(view, other_null)))
+            add(f"{name}, noise level", colour, other, np.array(other.noise_level(other_null)), "dash")
         if other:
-            curves.append(_line(name, colour, _spelt_as_here(view, other)))
+            add(name, colour, other, other.shares)
     return curves
 
 
@@ -195,7 +190,7 @@ def _top_bins(view: View, profile: Profile, null: Profile | None, count: int) ->
     ]
     drawn, within_noise = top, "Under the noise level"
     if null:
-        top["Above noise"] = top[SHARE] > null.noise_level()
+        top["Above noise"] = top[SHARE] > profile.noise_level(null)
         drawn = top.assign(Group=top["Group"].where(top["Above noise"], within_noise))
     zooms = {"Left anchor": "left", "Right anchor": "right"}
     marks = Marks(
@@ -249,7 +244,7 @@ def permutation(view: View) -> Iterator[Block]:
         "One track over one region is shuffled among held-out pairs. Tracks that stand in for each other both lose "
         "little.",
     )
-    profile = _profile(view, view.cell, algorithm) if algorithm in TREES else None
+    profile = _fits(view, view.cell, algorithm)[0] if algorithm in TREES else None
     if profile:
         shares = profile.by_region().loc[lost.index, lost.columns]
         yield Chart(

@@ -61,8 +61,8 @@ def _sentences(study: Study, protocol: str) -> Iterator[str]:
     yield from _samples(study)
     yield (
         "For a pair of span L, each track was averaged in 1,500 bins from L before the left anchor to L after the "
-        f"right one. {_SPLITS[protocol]} A bin was taken to be above noise if its share was over twice the largest "
-        "in a fit of the same algorithm on shuffled labels."
+        f"right one. {_SPLITS[protocol]} A bin was taken to be above noise if it exceeded 1.5 times the share and "
+        "twice the importance of every bin in a fit of the same algorithm on shuffled labels."
     )
     yield from _algorithms(study, protocol)
     yield (

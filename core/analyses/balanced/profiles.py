@@ -19,7 +19,9 @@ ZONES = {
     "Outside": ("Left flank", "Right flank"),
 }
 # Another shuffle's tallest bin would pass this one's half of the time, but twice its height only rarely.
-NOISE_MARGIN = 2
+_IMPORTANCE_MARGIN = 2
+# Beside a strong signal, trees also give some importance to bins that only help to read it.
+_SHARE_MARGIN = 1.5
 
 
 @dataclass(frozen=True)
@@ -28,20 +30,26 @@ class Profile:
 
     tracks: tuple[str, ...]
     shares: Array
+    total: float = 1.0  # the importance that they are shares of
 
     @classmethod
     def of(cls, study: Study, cell: str, subset: Subset, result: ColumnImportance | Classification) -> "Profile":
         """From a fit on all bins of the cell line's subset."""
         matrix = Importance(cell, subset).matrix(study)
-        shares = np.zeros((len(matrix.tracks), BINS))
+        values = np.zeros((len(matrix.tracks), BINS))
         if result.importance is not None:
-            values = result.importance["value"].to_numpy()
-            shares[:, matrix.kept] = values.reshape(len(matrix.tracks), -1) / (values.sum() or 1)
-        return cls(matrix.tracks, shares)
+            values[:, matrix.kept] = result.importance["value"].to_numpy().reshape(len(matrix.tracks), -1)
+        total = float(values.sum()) or 1.0
+        return cls(matrix.tracks, values / total, total)
 
-    def noise_level(self) -> float:
-        """Of a fit on shuffled labels: the share that noise rarely gives any bin of any track."""
-        return float(NOISE_MARGIN * self.shares.max())
+    def noise_level(self, shuffled: "Profile") -> float:
+        """The share that noise rarely gives any bin of any track, from the same fit on shuffled labels.
+
+        A bin must pass that fit's tallest both in importance and in share. The margin in share is the smaller, as
+        shares add to 1 however little a fit has learnt, and so overstate noise.
+        """
+        margin = max(_IMPORTANCE_MARGIN * shuffled.total / self.total, _SHARE_MARGIN)
+        return float(margin * shuffled.shares.max())
 
     def by_track(self) -> pd.Series:
         """Each track's total."""

@@ -64,7 +64,7 @@ class TwoStep(Estimator):
         self.by_track = {
             "best_bin": bins,
             "pseudocount": pseudocounts,
-            "on_off_importance": self._forest.importance(),
+            "on_off_importance": self._forest.importance() / (self._forest.importance().sum() or 1),
             "level_importance": level_importance,
         }
         return self

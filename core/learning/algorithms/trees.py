@@ -42,6 +42,12 @@ def _nodes(trees: Sequence[Any]) -> State:
     }
 
 
+def _decrease(tree: Any) -> float:
+    """The impurity of all rows at the root, less what is left in the leaves."""
+    impurity = tree.impurity * tree.weighted_n_node_samples
+    return float(impurity[0] - impurity[tree.feature < 0].sum())
+
+
 class _Trees(Algorithm):
     tunable = frozenset({"min_samples_leaf", "min_samples_split", "max_features"})
     has_importance = True
@@ -50,8 +56,9 @@ class _Trees(Algorithm):
 
     def _grow(self, classifier: Any, data: Dataset, rows: Array) -> None:
         classifier.fit(_by_column(data.values, rows), data.targets[rows])
-        self._importance: Array = classifier.feature_importances_
-        self._nodes = _nodes([grown.tree_ for grown in getattr(classifier, "estimators_", [classifier])])
+        trees = [grown.tree_ for grown in getattr(classifier, "estimators_", [classifier])]
+        self._importance: Array = classifier.feature_importances_ * np.mean([_decrease(tree) for tree in trees])
+        self._nodes = _nodes(trees)
 
     def _walk(self, values: Array) -> Array:
         nodes, first_cell = self._nodes, values.shape[1] * np.arange(len(values))[:, None]
@@ -65,7 +72,7 @@ class _Trees(Algorithm):
         return np.concatenate([self._walk(block) for block in np.array_split(values, 1 + len(values) // _WALKED_ROWS)])
 
     def importance(self) -> Array:
-        """The decrease in impurity."""
+        """The decrease in impurity, summed over rows. scikit-learn gives only shares, which hide a fit on noise."""
         return self._importance
 
     def save(self) -> State:

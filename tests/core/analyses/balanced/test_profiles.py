@@ -24,7 +24,7 @@ def profile(study, algorithm, shuffled):
 @pytest.mark.parametrize("algorithm", TREES)
 def test_only_the_planted_anchor_passes_the_noise_level(study, algorithm):
     real, null = profile(study, algorithm, False), profile(study, algorithm, True)
-    tracks, bins = np.nonzero(real.shares > null.noise_level())
+    tracks, bins = np.nonzero(real.shares > real.noise_level(null))
     assert {real.tracks[track] for track in tracks} == {"REST"}
     assert np.abs(bins - 499.5).min() < 1
     assert null.by_track().sum() == pytest.approx(1)
@@ -38,6 +38,12 @@ def test_another_shuffle_rarely_passes_the_noise_level(study, algorithm):
     for _ in range(6):
         shuffled = Dataset(values, rng.permutation(labels))
         gains = Fit("A", algorithm=algorithm).estimator(study).fit(shuffled, np.arange(len(labels))).importance()
-        nulls.append(Profile(matrix.tracks, gains.reshape(len(matrix.tracks), -1) / gains.sum()))
-    passes = [one.shares.max() > other.noise_level() for one in nulls for other in nulls if one is not other]
+        nulls.append(Profile(matrix.tracks, gains.reshape(len(matrix.tracks), -1) / gains.sum(), gains.sum()))
+    passes = [one.shares.max() > one.noise_level(other) for one in nulls for other in nulls if one is not other]
     assert np.mean(passes) <= 0.05
+
+
+@pytest.mark.parametrize("algorithm", TREES)
+def test_noise_is_measured_against_what_the_real_fit_has_learnt(study, algorithm):
+    real, null = profile(study, algorithm, False), profile(study, algorithm, True)
+    assert null.shares.max() < real.noise_level(null) < 2 * null.shares.max()

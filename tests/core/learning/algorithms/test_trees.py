@@ -23,4 +23,4 @@ def test_arrays_of_nodes_predict_as_scikit_learn_does(ours, stock, settings, ord
     fitted = ours(settings, seed=3).fit(Dataset(values, labels), np.arange(400))
     expected = stock(random_state=3, **settings).fit(values[:400], labels[:400])
     np.testing.assert_allclose(fitted.predict(values), expected.predict_proba(values)[:, 1])
-    np.testing.assert_allclose(fitted.importance(), expected.feature_importances_)
+    np.testing.assert_allclose(fitted.importance() / fitted.importance().sum(), expected.feature_importances_)
