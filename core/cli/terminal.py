@@ -19,7 +19,7 @@ from ..io.files import replacing, require_regular
 StudyPath = Annotated[Path, typer.Argument(metavar="STUDY", help="A study file, or the folder that holds study.toml.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="The file to write, in place of stdout.")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="Cores to use in all. [default: every core]")]
-ASSEMBLY_HELP = "hg19, hg38, mm10, or a chrom.sizes file."
+ASSEMBLY_HELP = "hg19, hg38, hs1, mm10, mm39, dm6, danRer11, or a chrom.sizes file."
 
 _LOG_SECONDS = 10
 

@@ -227,7 +227,7 @@ def on_assembly(rows: pd.DataFrame, assembly: Assembly, report: Report, ends: tu
     names, sizes = np.array(assembly.chromosomes, dtype=object), np.array(list(assembly.sizes.values()))
     nuclear = np.array([not is_mitochondrial(name) for name in names])
     for end in ends:
-        codes = assembly.codes(rows[f"chrom{end}"])
+        codes = assembly.codes(rows[f"chrom{end}"], report.file)
         if len(rows) and (codes < 0).all():
             raise _no_known_chromosome(report, rows[f"chrom{end}"].iloc[0], assembly)
         rows, codes = report.drop(rows, codes < 0, "on unknown chromosomes"), codes[codes >= 0]

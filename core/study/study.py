@@ -13,6 +13,7 @@ from ..engine.task import Getter, R, Task
 from ..errors import InputError
 from ..genome.assembly import Assembly
 from ..io.chrom_sizes import NAMED, read_assembly
+from ..io.files import require_regular
 from ..tracks.base import Track
 from ..tracks.source import ReadTrackFile, TrackSource
 from .groups import group_of, ordered_tracks
@@ -69,6 +70,7 @@ class Study:
     def existing(self, source: str) -> Path:
         """The same, or an `InputError` if it is not there."""
         path = self.locate(source)
+        require_regular(path)
         if not path.is_file():
             remedy = (
                 "`loopscope build` downloads it" if is_remote(source) else f"Put it back, or correct {self.path.name}"

@@ -27,7 +27,6 @@ from loopscope.core.learning.algorithms.base import Estimator
 from loopscope.core.learning.algorithms.registry import ALGORITHMS
 from loopscope.core.study.inputs.one_file import OneFile
 from loopscope.core.study.schema import Settings
-from loopscope.core.tracks.registry import FORMATS
 from loopscope.core.tracks.source import ReadTrackFile
 
 CORE = str(Path(api.__file__).parent)
@@ -259,7 +258,7 @@ def test_the_version_of_a_task_or_estimator_is_in_the_key_of_all_that_run_its_co
 def test_the_version_of_a_reader_is_in_the_key_of_all_that_run_it(folder, traces):
     """Formats that share their code are raised together."""
     readers = defaultdict(list)
-    for form in FORMATS:
+    for form in {task.format(api.Study(folder)) for task in traces if isinstance(task, ReadTrackFile)}:
         readers[form.digest].append(form)
         readers[form.open].append(form)
     for kind in OneFile.declared.values():
