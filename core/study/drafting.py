@@ -12,6 +12,7 @@ import tomlkit
 from ..errors import InputError
 from .entries import CELL_ROLES, SHARED_ROLES, SIZES, Entry, clashes, entries_of, respelled
 from .groups import guess_group
+from .names import spelling_in
 from .renaming import follow_renames
 from .study_file import STUDY_FILE, parse_study
 
@@ -104,7 +105,7 @@ def _write_cell_line(line: Any, entries: list[Entry], loop_options: Mapping[str,
     names = dict.fromkeys(entry.track for entry in entries if entry.role == "track")
     _write_loops(line, [entry for entry in entries if entry.role == "loops"], loop_options)
     for role in CELL_ROLES:
-        keeps_track_as_sites = role == "sites" and line.get(role) in names and not _files(entries, role)
+        keeps_track_as_sites = role == "sites" and spelling_in(names, line.get(role, "")) and not _files(entries, role)
         if role not in ("track", "loops") and not keeps_track_as_sites:
             _set(line, role, _files(entries, role))
     tracks = line.setdefault("tracks", tomlkit.table())

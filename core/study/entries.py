@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..tracks.registry import format_of
 from .inputs.registry import CELL_LINE_KINDS, SHARED_KINDS, places
+from .names import spelling_in
 from .schema import StudyFile
 
 SIZES = "chromosome sizes"  # it is named under `assembly`, which may also be a name
@@ -63,7 +64,7 @@ def entries_of(spec: StudyFile) -> list[Entry]:
     for kind, cell in sorted(places(spec), key=lambda place: not place[0].per_cell_line):
         if kind.role == "track":
             for name, track in spec.cell_lines[cell].tracks.items():
-                group, bundle = spec.groups.get(name, ""), f"{cell} {name}"
+                group, bundle = spec.groups.get(spelling_in(spec.groups, name) or name, ""), f"{cell} {name}"
                 entries += [Entry(file, "track", cell, name, group, bundle=bundle) for file in track.file]
         elif kind.role == "loops":
             loops = spec.cell_lines[cell].loops

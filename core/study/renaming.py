@@ -8,6 +8,7 @@ from typing import Any
 import tomlkit
 
 from .entries import CELL_ROLES, Entry
+from .names import spelling_in
 
 KeyPath = tuple[str, ...]
 _PROBE = "probe-for-a-key"
@@ -71,6 +72,7 @@ def follow_renames(text: str, saved: Sequence[Entry], entries: Sequence[Entry]) 
         new_tracks = _new_names(tracks(saved, cell), tracks(entries, new_cells.get(cell, cell)))
         names |= {("cell_lines", cell, "tracks", old): new for old, new in new_tracks.items()}
         line = document["cell_lines"][cell]
-        if line.get("sites") in new_tracks:
-            line["sites"] = new_tracks[line["sites"]]
+        sites = spelling_in(line["tracks"], line.get("sites", ""))
+        if sites in new_tracks:
+            line["sites"] = new_tracks[sites]
     return _rename_keys(tomlkit.dumps(document), names)

@@ -103,6 +103,15 @@ def test_names_match_in_any_case():
     assert {cell: list(line.tracks)[-1] for cell, line in lines.items()} == {"K562": "CTCF", "Other": "CTCF"}
 
 
+def test_sites_and_groups_that_are_spelt_in_another_case_stay():
+    text = STUDY.replace('"NIPBL"', '"nipbl"').replace('NIPBL = "architectural"', 'Nipbl = "architectural"')
+    saved = entries_of(parse_study(text))
+    for name in ("NIPBL", "Scc2"):
+        entries = [replace(e, track=name) if e.track == "NIPBL" else e for e in saved]
+        spec = parse_study(study_text(entries, "hg19", "Mine", text))
+        assert (spec.cell_lines["K562"].sites, group_of(spec, name)) == (name, "architectural")
+
+
 def test_a_group_follows_the_name_unless_it_was_chosen():
     spec = parse_study(_written(_renamed("track", NIPBL="H3K4me3", RNA="CTCF")))
     assert (group_of(spec, "CTCF"), spec.groups) == ("architectural", {"H3K4me3": "architectural"})
