@@ -8,6 +8,7 @@ from ..tracks.registry import format_of
 from .inputs.registry import CELL_LINE_KINDS, SHARED_KINDS, places
 from .names import spelling_in
 from .schema import StudyFile
+from .sources import locate
 
 SIZES = "chromosome sizes"  # it is named under `assembly`, which may also be a name
 CHAIN = "liftover chain"  # it is named by the loop files that it lifts
@@ -52,10 +53,9 @@ class Entry:
             missing.append("a track name")
         return " and ".join(missing)
 
-    @property
-    def holds(self) -> str:
+    def holds(self, folder: Path) -> str:
         """Of a track: `peaks`, `signal` or `reads`."""
-        return format_of(Path(self.file)).holds
+        return format_of(locate(self.file, folder)).holds
 
 
 def entries_of(spec: StudyFile) -> list[Entry]:
@@ -97,10 +97,9 @@ class Clash:
         held = " and ".join(entry.file for entry in self.holders)
         return f"{self.holders[0].title} already has {held}. What should become of {self.newcomer.file}?"
 
-    @property
-    def answers(self) -> list[str]:
+    def answers(self, folder: Path) -> list[str]:
         """`replace`, `remove`, and the ways in which these files can be combined."""
-        role, kinds = self.newcomer.role, {entry.holds for entry in (*self.holders, self.newcomer)}
+        role, kinds = self.newcomer.role, {entry.holds(folder) for entry in (*self.holders, self.newcomer)}
         combinations = []
         if role == "loops" or (role == "track" and len(kinds) == 1):
             combinations.append("replicates")

@@ -32,11 +32,13 @@ class _Open(NamedTuple):
     reason: str
 
 
-def _share(rivals: list[Entry]) -> list[Entry]:
+def _share(rivals: list[Entry], folder: Path) -> list[Entry]:
     """Those that get the place: one file, or several that are plainly one experiment."""
-    if rivals[0].role not in ("track", "loops"):
+    if len(rivals) == 1 or rivals[0].role not in ("track", "loops"):
         return rivals[:1]
-    first = min(rivals, key=lambda entry: _LEAST_PROCESSED_FIRST.index(entry.holds))
+    first = rivals[0]
+    if first.role == "track":
+        first = min(rivals, key=lambda entry: _LEAST_PROCESSED_FIRST.index(entry.holds(folder)))
     if first.bundle:
         return [replace(entry, combine="replicates") for entry in rivals if entry.bundle == first.bundle]
     for combination in ("replicates", "strands") if first.role == "track" else ("replicates",):
@@ -60,12 +62,12 @@ def _obstacle(entry: Entry, assembly: str) -> str:
     return f"is named as {other}, not {assembly}" if assembly in NAMED and other not in (None, assembly) else ""
 
 
-def _place(entries: Sequence[Entry], assembly: str) -> tuple[list[Entry], list[_Open]]:
+def _place(entries: Sequence[Entry], assembly: str, folder: Path) -> tuple[list[Entry], list[_Open]]:
     obstacles = {entry: _obstacle(entry, assembly) for entry in entries}
     left = [_Open(entry, obstacle) for entry, obstacle in obstacles.items() if obstacle]
     placed = []
     for rivals in by_place(entry for entry in entries if not obstacles[entry]):
-        chosen = _share(rivals)
+        chosen = _share(rivals, folder)
         placed += chosen
         files = [entry.file for entry in chosen]
         reason = f"could also be {chosen[0].title}, in place of {files[0]} or beside it"
@@ -140,7 +142,7 @@ def first_draft(folder: Path, assembly: str | None, metadata: Path | None) -> Fi
         entries = guess_entries(folder, filter(may_be_data, files))
     has_sizes = any(entry.role == SIZES for entry in entries)
     known = _known_assembly(assembly or ("" if has_sizes else guess_assembly(entries) or ""), folder)
-    placed, left = _place([entry for entry in entries if not (assembly and entry.role == SIZES)], known)
+    placed, left = _place([entry for entry in entries if not (assembly and entry.role == SIZES)], known, folder)
     heading = _HEADING
     if not known and not any(entry.role == SIZES for entry in placed):
         problem = f"{assembly} is not known by name" if assembly else "the files' names do not tell it"

@@ -76,13 +76,13 @@ def _named(file: str, role: str, cells: Iterable[str]) -> Entry:
     return Entry(file, role, cell, "" if is_control(file) else track)
 
 
-def _rad21_peaks_as_sites(entries: list[Entry]) -> list[Entry]:
+def _rad21_peaks_as_sites(entries: list[Entry], folder: Path) -> list[Entry]:
     """Beside RAD21 signal or reads, its peaks are no second track but give the sites."""
     sites = []
     for rivals in by_place(entries):
-        peaks = [entry for entry in rivals if entry.holds == "peaks"]
-        if rivals[0].place[2] == "rad21" and len(peaks) < len(rivals):
-            sites += peaks
+        if rivals[0].track.upper() == "RAD21":
+            peaks = [entry for entry in rivals if entry.holds(folder) == "peaks"]
+            sites += peaks if len(peaks) < len(rivals) else []
     return [Entry(entry.file, "sites", entry.cell_line) if entry in sites else entry for entry in entries]
 
 
@@ -102,7 +102,7 @@ def guess_entries(folder: Path, files: Iterable[str], known: Sequence[Entry] = (
             replace(e, cell_line=only) if e.role in CELL_ROLES and not e.cell_line and not is_anonymous(e.file) else e
             for e in entries
         ]
-    return _rad21_peaks_as_sites(entries)
+    return _rad21_peaks_as_sites(entries, folder)
 
 
 def guess_assembly(entries: Iterable[Entry]) -> str | None:

@@ -48,7 +48,7 @@ def _register_editing(app: Dash, session: Session) -> None:
         form, button = form_of(rows, assembly, name), ctx.triggered_id
         for clash in open_clashes(session, form):
             is_asked = (clash.newcomer.file.encode().hex(), clash.newcomer.role) == (button["file"], button["role"])
-            if is_asked and button["answer"] in clash.answers:
+            if is_asked and button["answer"] in clash.answers(session.path.parent):
                 set_props("study-files", {"rowData": rows_of(clash.settled(form.entries, button["answer"]))})
                 return
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields, replace
+from pathlib import Path
 from typing import Any
 
 import dash_ag_grid
@@ -87,9 +88,9 @@ def hints(session: Session, form: Form) -> dict[str, Any]:
     return {"groups": {entry.track: guess_group(entry.track) for entry in form.entries}, "lacking": lacking}
 
 
-def _question(clash: Clash) -> html.Div:
+def _question(clash: Clash, folder: Path) -> html.Div:
     buttons = []
-    for answer in clash.answers:
+    for answer in clash.answers(folder):
         label, meaning = _ANSWERS[answer]
         identity = {"answer": answer, "file": clash.newcomer.file.encode().hex(), "role": clash.newcomer.role}
         buttons.append(html.Button(label, id=identity, title=meaning))
@@ -111,7 +112,7 @@ def _remarks(form: Form) -> Iterator[str]:
 
 def questions(session: Session, form: Form) -> list[Any]:
     """What the user has yet to decide or fill in."""
-    asked = [_question(clash) for clash in open_clashes(session, form)]
+    asked = [_question(clash, session.path.parent) for clash in open_clashes(session, form)]
     asked += [html.Div(remark, className="question") for remark in _remarks(form)]
     if len(asked) > _MAX_QUESTIONS:
         asked[_MAX_QUESTIONS:] = [html.Div(f"And {len(asked) - _MAX_QUESTIONS} more.", className="question")]

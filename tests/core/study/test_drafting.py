@@ -138,17 +138,18 @@ def test_files_are_never_combined_unasked(entries):
     ("answer", "files"),
     [("replace", ["new"]), ("replicates", ["new", "K562_RAD21"]), ("remove", ["K562_RAD21"])],
 )
-def test_each_answer_to_a_clash(answer, files):
+def test_each_answer_to_a_clash(answer, files, tmp_path):
     entries = [Entry("new.narrowPeak", "track", "K562", "RAD21"), *SAVED]
     (clash,) = clashes(entries, SAVED)
-    assert clash.answers == ["replace", "replicates", "remove"]
+    assert clash.answers(tmp_path) == ["replace", "replicates", "remove"]
     spec = parse_study(_written([e for e in clash.settled(entries, answer) if e.role != UNUSED]))
     assert spec.cell_lines["K562"].tracks["RAD21"].file == [f"{file}.narrowPeak" for file in files]
 
 
-def test_signal_is_not_offered_as_a_replicate_of_peaks():
-    (clash,) = clashes([*SAVED, Entry("new.bw", "track", "K562", "RAD21")], SAVED)
-    assert clash.answers == ["replace", "remove"]
+def test_signal_is_not_offered_as_a_replicate_of_peaks(tmp_path):
+    (tmp_path / "new.bed").write_text("variableStep chrom=chr1\n100 2.5\n")
+    (clash,) = clashes([*SAVED, Entry("new.bed", "track", "K562", "RAD21")], SAVED)
+    assert clash.answers(tmp_path) == ["replace", "remove"]
 
 
 def test_a_track_becomes_the_sites():

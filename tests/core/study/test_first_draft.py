@@ -21,7 +21,7 @@ def _tracks(text):
 
 def test_replicates_and_strands_are_drafted_together_and_told(init, caplog):
     replicates, strands = ["K562_CTCF_rep1.bed", "K562_CTCF_rep2.bed"], ["K562_CAGE.minus.bg", "K562_CAGE.plus.bg"]
-    text = init(dict.fromkeys([*replicates, *strands], PEAKS))
+    text = init(dict.fromkeys(replicates, PEAKS) | dict.fromkeys(strands, "chr1\t0\t50\t1.5\n"))
     assert _tracks(text) == {("K562", "CTCF"): replicates, ("K562", "CAGE"): strands}
     assert parse_study(text).cell_lines["K562"].tracks["CAGE"].combine == "strands"
     assert "K562 CTCF: K562_CTCF_rep1.bed, K562_CTCF_rep2.bed, combined as replicates" in caplog.text
