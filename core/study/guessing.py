@@ -21,7 +21,7 @@ MAX_FILES = 5000
 _ONLY_CELL_LINE = "MyCells"  # where no file names one
 # Indexes, documents and programs lie beside data, and are not worth a word.
 _NO_DATA = r"\.(bai|tbi|csi|fai|crai|toml|md|pdf|html|png|svg|part|py|r|sh|log)$|^(metadata|sources|readme)"
-_CHAIN_START = re.compile(rb"^chain\s+\d", re.MULTILINE)
+_CHAIN_START = re.compile(r"chain\s+\d")
 
 
 def list_files(folder: Path) -> list[str]:
@@ -55,7 +55,7 @@ def guess_role(path: Path) -> str:
     head = Head(path)
     if not may_be_data(path.name):
         return UNUSED
-    if _CHAIN_START.search(head.start):
+    if any(map(_CHAIN_START.match, head.start.lines)):
         return CHAIN
     if _is_sizes(head):
         return SIZES

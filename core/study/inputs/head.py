@@ -1,8 +1,6 @@
 """The first lines of a file, from which each kind of input tells whether the file is one of its own."""
 
-import gzip
 import tempfile
-import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,11 +8,10 @@ from pathlib import Path
 import pandas as pd
 
 from ...errors import InputError
-from ...io.signatures import binary_format, is_gzipped
+from ...io.glimpse import Glimpse, glimpse
 from ...io.table import CHROM_NAMES, NUMERIC, START_NAMES, Table
-from ...io.text import RowTest, has_interval, has_number, read_table
+from ...io.text import has_number, read_table
 
-_HEAD_BYTES = 32_768  # room for a long header and some hundred rows
 STRAND = r"^[-+]$"
 
 
@@ -30,38 +27,24 @@ class Head:
         return self.path.name.lower().removesuffix(".gz")
 
     @cached_property
-    def binary(self) -> str | None:
-        """The name of its binary format."""
-        return binary_format(self.path)
-
-    @cached_property
-    def start(self) -> bytes:
-        """Its first whole lines, unzipped, if it is text."""
-        if self.binary or not self.path.is_file():
-            return b""
-        try:
-            with gzip.open(self.path) if is_gzipped(self.path) else self.path.open("rb") as source:
-                start = source.read(_HEAD_BYTES)
-        except (OSError, EOFError, zlib.error):
-            return b""
-        return start if len(start) < _HEAD_BYTES else start[: max(start.rfind(b"\n"), start.rfind(b"\r")) + 1]
-
-    def read(self, is_data: RowTest = has_interval) -> Table | None:
-        """A new table of the first rows, as the readers would find it."""
-        try:
-            if self.binary == "xlsx":  # a workbook has no readable beginning
-                return read_table(self.path, is_data)
-            with tempfile.TemporaryDirectory() as folder:
-                copy = Path(folder) / "head"
-                copy.write_bytes(self.start)
-                return read_table(copy, is_data)
-        except InputError:
-            return None
+    def start(self) -> Glimpse:
+        """Its binary format and first lines."""
+        return glimpse(self.path)
 
     @cached_property
     def table(self) -> Table | None:
         """The first rows, if they hold positions or other numbers."""
-        return self.read() or self.read(has_number)
+        if self.start.table or self.start.binary not in (None, "xlsx"):
+            return self.start.table
+        try:
+            if self.start.binary == "xlsx":
+                return read_table(self.path, has_number)
+            with tempfile.TemporaryDirectory() as folder:  # a table without intervals can only be read whole
+                copy = Path(folder) / "head"
+                copy.write_text("\n".join(self.start.lines), encoding="utf-8")
+                return read_table(copy, has_number)
+        except InputError:
+            return None
 
     @cached_property
     def intervals(self) -> pd.DataFrame | None:

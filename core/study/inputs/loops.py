@@ -11,6 +11,7 @@ from ...engine.parts import Entries, Part, Reported
 from ...engine.task import File, Task, Workspace
 from ...errors import InputError
 from ...genome.assembly import Assembly
+from ...io.glimpse import glimpse
 from ...io.loop_layouts import LAYOUTS
 from ...io.loops import filter_loops, read_called_loops
 from ..schema import LoopFile, StudyFile
@@ -61,7 +62,7 @@ class LoopFiles(InputKind):
     per_cell_line = True
 
     def fit(self, head: Head) -> Fit:
-        table = head.read()
+        table = glimpse(head.path).table  # its own, since a layout may drop rows
         if table is None:
             return Fit.IF_NAMED if head.name.endswith(".bedpe") else Fit.NO  # `check` will say what is wrong with it
         if head.has_peak_columns:

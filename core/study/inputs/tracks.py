@@ -1,8 +1,8 @@
 """A cell line's tracks, and a peak file of sites that is none of them."""
 
-import re
 from collections.abc import Iterator
 
+from ...io.wig import declares_wig
 from ...tracks.registry import FORMATS
 from ...tracks.source import ReadTrackFile
 from ..groups import group_of, ordered_tracks
@@ -11,7 +11,6 @@ from .head import Head
 from .kind import Fit, InputKind, Reading
 
 _BINARY_TRACKS = ("bigWig", "bigBed", "BAM")
-_WIGGLE = re.compile(rb"^(variable|fixed)Step\s", re.MULTILINE)
 
 
 class Tracks(InputKind):
@@ -23,7 +22,7 @@ class Tracks(InputKind):
     per_cell_line = True
 
     def fit(self, head: Head) -> Fit:
-        if head.binary in _BINARY_TRACKS or head.has_peak_columns or _WIGGLE.search(head.start):
+        if head.start.binary in _BINARY_TRACKS or head.has_peak_columns or declares_wig(head.start.lines):
             return Fit.CERTAIN
         # HOMER puts a peak's name before its place.
         is_homer = head.table is not None and head.table.find(["PeakID"]) is not None
