@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from ..errors import InputError
 from . import limits
+from .files import require_regular
 from .signatures import is_gzipped, refuse_binary
 
 BLOCK_CHARACTERS = 2**22
@@ -22,6 +23,7 @@ _TOO_LARGE = "Only bedGraph, wig and tagAlign tracks may be of any size."
 
 @contextmanager
 def _opened(path: Path) -> Iterator[TextIO]:
+    require_regular(path)
     refuse_binary(path)
     try:
         with (
