@@ -8,7 +8,6 @@ import pandas as pd
 from ...engine.parts import Entries, Part, Result
 from ...engine.task import Task
 from ...pairs.enrichment import Enrichment, signal_enrichment, site_enrichment
-from ...pairs.loops import Loops
 from ...pairs.sites import Sites, has_peak_sites, site_axis, thin
 from ...study.inputs.loops import ReadLoops
 from ...study.study import Study
@@ -63,7 +62,7 @@ class LoopFit(Task[Study, FileFits]):
         return f"{self.cell}: checking the loops' assembly"
 
     def inputs(self, study: Study) -> _Inputs:
-        files = Loops(self.cell).files(study)
+        files = [ReadLoops(options) for options in study.line(self.cell).loops]
         if has_peak_sites(study, self.cell):
             return _Inputs(files, Sites(self.cell), [])
         tracks = []
