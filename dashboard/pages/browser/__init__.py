@@ -9,9 +9,11 @@ from ....core.study.inputs.annotations import GENES
 from ...session import Session
 from ...view import Page, View
 from ..study_data import annotated
-from .controls import edit_controls, navigation, track_controls
+from .controls import navigation
 from .drawing import tracks
 from .loop import loop_detail, loop_table
+from .track_controls import track_controls
+from .what_if import edit_controls
 
 PAGE = Page(
     "/browser",

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ....core.analyses.variants.what_if import WhatIf
 from ....core.errors import InputError
 from ....core.genome.locus import Locus
 from ....core.io.contacts import read_contacts
@@ -13,24 +12,14 @@ from ....core.pairs.sites import Sites
 from ....core.study.inputs.contacts import CONTACTS
 from ...blocks import Block, Chart, Text
 from ...figures.locus import ARC_HEIGHT, LocusFigure
-from ...figures.theme import BLUE, GOLD, GREEN, ORANGE, PALE, RED
+from ...figures.theme import BLUE, GOLD, ORANGE, PALE, RED
 from ...view import View, link
 from ...wording import counted, length
 from ..lanes import Signals, annotated_figure, drawable
 from ..pair_tables import pair_table
 from . import state
-
-_VISIBLE_CHANGE = 0.03
-
-
-def _linked(pairs: pd.DataFrame, cell: str, stacked: list[str], locus: Locus, hover: pd.Series) -> pd.DataFrame:
-    # Clicking an arc of the lower cell line brings that line to the top, where its details are.
-    base = link(cell=cell, stack=next((other for other in stacked if other != cell), None))
-    ends = list(zip(pairs["left"].tolist(), pairs["right"].tolist(), strict=True))
-    return pairs.assign(
-        link=[f"{base}&loop={locus.chrom}:{left + 1}-{right + 1}" for left, right in ends],
-        hover=[f"{length(right - left)}{text}" for (left, right), text in zip(ends, hover, strict=True)],
-    )
+from .arcs import with_links
+from .what_if import draw_changes
 
 
 def _in_view(view: View, scored: state.Scored, locus: Locus) -> pd.DataFrame:
@@ -62,38 +51,8 @@ def _arcs(view: View, figure: LocusFigure, cell: str, scored: state.Scored, pair
         if wanted.any():
             rows, name = drawable(pairs[wanted], name)
             hover = rows["score"].map(lambda score: "" if np.isnan(score) else f", score {score:.2f}")
-            linked = _linked(rows, cell, state.cells(view), figure.locus, hover)
+            linked = with_links(rows, cell, state.cells(view), figure.locus, hover)
             figure.arcs(linked, base, upward, name, colour, 3 if name == "Selected" else 1.2)
-
-
-def _what_if(view: View, figure: LocusFigure, cell: str) -> Iterator[Text]:
-    edits, model = state.edits(view), state.genome_model(view, cell)
-    if not (edits and model and view.get(model)):
-        return
-    try:
-        changes = WhatIf(view.study, model, view.need).compare(edits, figure.locus)
-    except InputError as error:
-        yield Text(str(error), "warning")
-        return
-    changes = changes[changes["change"].abs() >= _VISIBLE_CHANGE]
-    base = figure.lane("What if: stronger", ARC_HEIGHT, "predicted") + ARC_HEIGHT
-    figure.lane("What if: weaker", ARC_HEIGHT, "predicted")
-    hover = pd.Series(
-        [f", predicted {a:.2f} → {b:.2f}" for a, b in changes[["before", "after"]].to_numpy()], changes.index, dtype=str
-    )
-    changes = _linked(changes, cell, state.cells(view), figure.locus, hover)
-    for upward, name, colour in ((True, "Predicted stronger", GREEN), (False, "Predicted weaker", RED)):
-        changed = changes[(changes["change"] > 0) == upward]
-        for width, rows in changed.groupby((1 + changed["change"].abs() * 5).round()):
-            figure.arcs(rows, base, upward, name, colour, width)
-    for edit in (edit for edit in edits if edit.chrom == figure.locus.chrom):
-        figure.highlight(edit.start, edit.end, RED)
-    yield Text(
-        f"Model prediction, not a measurement: after {counted(len(edits), 'edit')}, "
-        f"{(changes['change'] < 0).sum()} pairs in view score lower and {(changes['change'] > 0).sum()} higher by at "
-        f"least {_VISIBLE_CHANGE}. Thicker arcs change more.",
-        "finding",
-    )
 
 
 def _sites(view: View, figure: LocusFigure, cell: str) -> None:
@@ -157,7 +116,7 @@ def tracks(view: View) -> Iterator[Block]:
             _arcs(view, figure, cell, scored, shown[cell])
             counts.append(_counts(view, cell, shown[cell], scored, locus.chrom))
         if scored and cell == cells[0]:
-            notes += _what_if(view, figure, cell)
+            notes += draw_changes(view, figure, cell)
             _highlight_selection(view, figure, scored.pairs)
         _sites(view, figure, cell)
         signals.draw(figure, cell, scale, view.number("top", 100, 1e-9, 1e12) if scale == "fixed" else None)
