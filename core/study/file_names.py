@@ -15,9 +15,10 @@ _CELL_LINES = (
     "HMEC", "HAP1", "HEK293", "HEK293T", "mESC", "Jurkat", "U2OS", "SK-N-SH", "RPE-1", "THP-1", "LNCaP", "HFFc6",
 )  # fmt: skip
 _ACCESSION = r"ENC[FS][FR]\d{3}[A-Z]{3}|GS[ME]\d+|[SED]R[RX]\d+|4DN[A-Z0-9]{9}"
+_CITATION = r"(?-i:[A-Z][a-z]+)(?:19|20)\d\d"  # Tang2015
 # What pipelines, portals and people add to the names of files and folders.
 _FILLER = re.compile(
-    rf"{_ACCESSION}|{'|'.join(NAMED)}|\d+(?:kb?|bp)?|rep(?:licate)?\d*|[rv]\d|L00\d|chr\w+|"
+    rf"{_ACCESSION}|{_CITATION}|{'|'.join(NAMED)}|\d+(?:kb?|bp)?|rep(?:licate)?\d*|[rv]\d|L00\d|chr\w+|"
     r"(?:narrow|broad|gapped)?peaks?|summits?|signals?|tracks?|reads|loops?|calls|interactions?|contacts|chip|seq|"
     r"chipseq|chia|pet|chiapet\d?|hic|hichip|hiccups|mango|mustache|cloops|fithichip|macs\d?|idr|optimal|conservative|"
     r"merged|pooled|sorted|filtered|final|new|old|fixed|corrected|copy|all|plus|minus|fwd|rev|forward|reverse|"

@@ -81,7 +81,7 @@ def _pairs(study: Study, cell: str) -> Iterator[Finding]:
     if has_loops:
         yield Finding(cell, report=study.run(Loops(cell)).report)
     candidates = study.run(Candidates(cell))
-    report = candidates.report or Report("", "candidate pairs", len(candidates.pairs))
+    report = candidates.report or Report("sites", "candidate pairs", len(candidates.pairs))
     yield Finding(cell, report=report)
     if not has_peak_sites(study, cell):
         yield Finding(cell, report=Report("sites", OWN_ANCHORS_TITLE, report.kept))

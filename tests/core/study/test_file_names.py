@@ -16,6 +16,8 @@ from loopscope.core.study.file_names import plain_combination, read_names
         ("hela_s3_ChIP-seq_h3k4ME3.bw", "HeLa-S3", "H3K4me3"),
         ("K562_auxin_RAD21.bed", "K562_auxin", "RAD21"),
         ("KO_K562_RAD21.bed", "KO_K562", "RAD21"),
+        ("CTCF_ChIAPET_Tang2015.txt", "", "CTCF"),
+        ("GM2010_CTCF_Rao2014.bed", "GM2010", "CTCF"),
         ("K562_NIPBL.bed", "K562", "NIPBL"),
         ("wgEncodeAwgTfbsHaibK562Bcl3Pcr1xUniPk.narrowPeak.gz", "K562", "BCL3"),
         ("wgEncodeUwDnaseK562PkRep1.narrowPeak", "K562", "DNase"),
