@@ -30,6 +30,7 @@ class Chart:
     wide: bool = False
     file: str = ""  # what to name its files after, where the title would not do
     earlier: str = ""  # the words that mark it, if it shows results of an earlier method
+    for_width: Callable[[int], Figure] | None = None  # the figure laid out for an export so many pixels wide
 
     @property
     def data(self) -> pd.DataFrame:
