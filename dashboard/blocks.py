@@ -64,6 +64,7 @@ class Choice:
     options: Mapping[str, str]
     value: str | Sequence[str]
     colours: Mapping[str, str] = field(default_factory=dict)
+    default: str | None = None  # under `More`, any other value is pointed out; None stands for the first option
 
 
 @dataclass(frozen=True)
@@ -89,10 +90,17 @@ class Button:
 
 
 @dataclass(frozen=True)
+class More:
+    """A control that folds expert settings away. Each `Choice` that is off its default is named beside it."""
+
+    items: Sequence[Any]  # as for `Controls`
+
+
+@dataclass(frozen=True)
 class Controls:
     """A row of controls."""
 
-    items: Sequence[Any]  # choices, fields, buttons, or Dash components
+    items: Sequence[Any]  # choices, fields, buttons, a `More`, or Dash components
 
 
 @dataclass(frozen=True)

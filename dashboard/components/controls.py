@@ -5,7 +5,7 @@ from typing import Any
 
 from dash import dcc, html
 
-from ..blocks import Button, Choice, Field
+from ..blocks import Button, Choice, Field, More
 from ..view import joined, link
 
 _MAX_BUTTON_LETTERS = 48  # options that need more room than this become a menu
@@ -64,8 +64,26 @@ def _field(field: Field) -> Any:
     )
 
 
+def _off_default(choice: Choice) -> bool:
+    default = choice.default or next(iter(choice.options), "")
+    return isinstance(choice.value, str) and choice.value != default
+
+
+def _more(more: More) -> Any:
+    if not more.items:
+        return None
+    settings = html.Div([draw_control(item) for item in more.items], className="controls")
+    notices = []
+    for choice in more.items:
+        if isinstance(choice, Choice) and _off_default(choice):
+            words = f"{choice.label}: {choice.options[str(choice.value)]}"
+            reset = html.A("Reset", href=link("", **{choice.parameter: None}))
+            notices.append(html.Span([words, " ", reset], className="in-force"))
+    return html.Div([html.Details([html.Summary("More"), settings]), *notices], className="more")
+
+
 def draw_control(item: Any) -> Any:
-    """A button, choice or field as a Dash component. What is one already passes through."""
+    """A button, choice, field or `More` as a Dash component. What is one already passes through."""
     if isinstance(item, Button):
         target = attributes(data_go=item.link) if item.link else attributes(data_action=json.dumps(item.action))
         return html.Button(item.label, className="primary" if item.primary else "", title=item.hint, **target)
@@ -73,4 +91,6 @@ def draw_control(item: Any) -> Any:
         return _choice(item)
     if isinstance(item, Field):
         return _field(item)
+    if isinstance(item, More):
+        return _more(item)
     return item
