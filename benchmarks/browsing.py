@@ -8,10 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
-import pandas as pd
-import pyBigWig
 import requests
 from chrome import chromium, open_pages, redraw, serving
+from genome_tracks import tracks_file
 from harness import WORK, Rows, loopscope, real_study, run, timed
 
 from loopscope.core import api
@@ -34,23 +33,9 @@ def demo() -> Rows:
 
 
 def _py_genome_tracks(study: api.Study, region: str) -> float:
-    """The same tracks, loops and genes, given as the bigWigs that it draws quickest."""
-
-    (folder := WORK / "pygenometracks").mkdir(exist_ok=True)
-    chrom, sections = region.partition(":")[0], ["[x-axis]"]
-    genes = pd.read_csv(study.locate(str(study.spec.file("genes"))), sep="\t").iloc[:, :6]
-    genes.sort_values(list(genes)[:2]).to_csv(folder / "genes.bed", sep="\t", header=False, index=False)
-    sections += [f"[genes]\nfile = {folder}/genes.bed\nheight = 3"]
-    sections += [f"[loops]\nfile = {study.locate(study.line('GM12878').loops[0].file)}\nfile_type = links"]
-    for name in study.tracks("GM12878"):
-        steps: Any = next(study.signal("GM12878", name).chunks(chrom, np.zeros(1), np.zeros(1)))
-        breaks, levels = steps.breaks.astype(int).tolist(), steps.levels.tolist()
-        with pyBigWig.open(str((folder / f"{name}.bw").absolute()), "w") as file:
-            file.addHeader([(chrom, study.assembly.sizes[chrom])])
-            file.addEntries([chrom] * len(levels), breaks[:-1], ends=breaks[1:], values=levels)
-        sections.append(f"[{name}]\nfile = {folder}/{name}.bw\ntitle = {name}\nheight = 1\nsummary_method = max")
-    (folder / "tracks.ini").write_text("\n".join(sections))
-    command = ("pyGenomeTracks", "--tracks", folder / "tracks.ini", "--region", region, "-o", folder / "view.png")
+    """The same tracks, loops and genes."""
+    settings = tracks_file(study, "GM12878", [region.partition(":")[0]])
+    command = ("pyGenomeTracks", "--tracks", settings, "--region", region, "-o", settings.with_name("view.png"))
     return min(run(*command).seconds for _ in range(2))
 
 
