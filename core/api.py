@@ -16,7 +16,6 @@ from loky import cpu_count
 from .analyses.balanced.importance import importance_task
 from .analyses.balanced.profiles import Profile
 from .analyses.balanced.tables import metrics_table
-from .analyses.check.findings import Finding, check_study
 from .analyses.expression.analysis import expression_fits, expression_table
 from .analyses.plan import Plan
 from .analyses.prediction.calls import DEFAULT_PRECISION, is_called
@@ -24,12 +23,9 @@ from .analyses.prediction.shipped import predict_shipped
 from .analyses.prediction.tasks import default_prediction
 from .analyses.reachable import reachable_tasks
 from .analyses.transfer.analysis import transfer_table
-from .analyses.variants import ranking
-from .analyses.variants.what_if import WhatIf
 from .engine import cleaning
 from .engine.progress import Reporter, quiet
 from .engine.runner import run_tasks
-from .engine.task import AnyTask
 from .errors import InputError
 from .features.subsets import custom_subset, find_subset, save_subset
 from .genome.arrays import Array
@@ -37,11 +33,9 @@ from .genome.windows import BINS, MIN_SPAN, WHOLE, WindowEdges
 from .io.chrom_sizes import read_assembly
 from .io.files import write_text
 from .io.loops import filter_loops, read_called_loops
-from .io.variants import read_variants
 from .learning.algorithms.registry import MAIN_ALGORITHM
 from .pairs.candidates import Candidates
-from .study.downloads import fetch, wanted
-from .study.examples.catalogue import write_example
+from .steps import PathLike, build_or_keep, check, example, opened_study, rank_variants, with_files
 from .study.first_draft import first_draft
 from .study.schema import LoopFile
 from .study.study import Study
@@ -55,38 +49,6 @@ __all__ = [
 ]  # fmt: skip
 
 log = logging.getLogger("loopscope")
-
-PathLike = str | Path
-
-
-def _open(study: Study | PathLike) -> Study:
-    return study.current() if isinstance(study, Study) else Study(study)
-
-
-def _with_files(study: Study | PathLike, report: Reporter) -> Study:
-    study = _open(study)
-    downloads = wanted(study.sources, study.folder, study.spec.checksums)
-    fetch(downloads, report)
-    return Study(study.path, study.threads) if downloads else study
-
-
-def _build_or_keep(study: Study, tasks: Sequence[AnyTask], jobs: int | None, report: Reporter) -> bool:
-    """Whether the tasks were built. Where they cannot be, as without the input files, earlier results serve."""
-    try:
-        run_tasks(study, tasks, jobs, report=report)
-    except InputError as error:
-        if not tasks or not all(study.stored(task) for task in tasks):
-            raise
-        log.warning(f"This result is from an earlier method, since it cannot be built again: {error}")
-        return False
-    return True
-
-
-def example(name: str, folder: PathLike, source: PathLike | None = None, report: Reporter = quiet) -> Path:
-    """Writes an example study and returns its file. `source` is a folder to take the files from."""
-    if source and not Path(source).is_dir():
-        raise InputError(f"{source} is not a folder.")
-    return write_example(name, Path(folder), Path(source) if source else None, report)
 
 
 def init(folder: PathLike = ".", assembly: str | None = None, metadata: PathLike | None = None) -> Path:
@@ -107,11 +69,6 @@ def init(folder: PathLike = ".", assembly: str | None = None, metadata: PathLike
     return path
 
 
-def check(study: Study | PathLike, report: Reporter = quiet) -> list[Finding]:
-    """Per file and step: the layout found and the rows kept and dropped, or the error."""
-    return list(check_study(_with_files(study, report)))
-
-
 def build(
     study: Study | PathLike,
     plan: Plan | None = None,
@@ -120,7 +77,7 @@ def build(
     report: Reporter = quiet,
 ) -> int:
     """Computes the results that are missing, and returns the number of steps that took."""
-    study = _with_files(study, report)
+    study = with_files(study, report)
     return run_tasks(study, (plan or Plan()).tasks(study), jobs, scheduler, report)
 
 
@@ -128,7 +85,7 @@ def metrics(
     study: Study | PathLike, negatives: str = "distance", layout: str | None = None, transfer: bool = False
 ) -> pd.DataFrame:
     """One row a stored result. Its `method` is `earlier` until a build has replaced that of an earlier version."""
-    table = (transfer_table if transfer else metrics_table)(_open(study), negatives, layout)
+    table = (transfer_table if transfer else metrics_table)(opened_study(study), negatives, layout)
     if len(table) and (table["method"] == "earlier").any():
         log.warning("Rows whose `method` is `earlier` are from an earlier method. Build them again to replace them.")
     return table
@@ -136,7 +93,7 @@ def metrics(
 
 def clean(study: Study | PathLike) -> cleaning.Cleaning:
     """Removes the stored results that no current input leads to, and says how many. Saved subsets always stay."""
-    study = _open(study)
+    study = opened_study(study)
     return cleaning.clean(study.results, reachable_tasks(study))
 
 
@@ -148,7 +105,7 @@ def importance(
     protocol: str = "strict",
 ) -> pd.DataFrame:
     """Shares of a tree model's importance: a row a track, a column for each of the 1,500 bins."""
-    study = _open(study)
+    study = opened_study(study)
     chosen = find_subset(study, subset)
     result = study.stored_or_run(importance_task(cell_line, chosen, algorithm, protocol))
     if result.earlier:
@@ -161,7 +118,7 @@ def add_subset(
     study: Study | PathLike, name: str, tracks: Sequence[str], ranges: Sequence[Sequence[int]] = WHOLE
 ) -> None:
     """Saves a subset of tracks over half-open ranges of bins. `Plan(subsets=[name])` builds it."""
-    save_subset(_open(study), custom_subset(name, tracks, ranges))
+    save_subset(opened_study(study), custom_subset(name, tracks, ranges))
 
 
 def read_loops(path: PathLike, assembly: PathLike, check_assembly: bool = True, **options: Any) -> pd.DataFrame:
@@ -219,9 +176,9 @@ def predict(
 
     A cell line with loops also has `label`, which says something only where `assayed`: on a chromosome with calls.
     """
-    study = _with_files(study, report)
+    study = with_files(study, report)
     task = default_prediction(study, cell_line, [train_on] if isinstance(train_on, str) else train_on, tracks)
-    _build_or_keep(study, [task], jobs, report)
+    build_or_keep(study, [task], jobs, report)
     result = study.stored_or_run(task)
     candidates = study.results.basis(result, Candidates(cell_line)) or study.run(Candidates(cell_line))
     return _scored(candidates.pairs, result.scores, precision)
@@ -242,23 +199,10 @@ def predict_from_peaks(
     return _scored(pairs, scores, precision)
 
 
-def rank_variants(
-    study: Study | PathLike, cell_line: str, variants: PathLike, report: Reporter = quiet
-) -> pd.DataFrame:
-    """The variants of a BED or VCF that hit a site, by the predicted change in loops."""
-    study = _with_files(study, report)
-    rows, summary = read_variants(Path(variants), study.assembly)
-    task = default_prediction(study, cell_line)
-    _build_or_keep(study, [task.model, task.landscape], None, report)
-    ranked = ranking.rank_variants(WhatIf(study, task, study.stored_or_run), rows)
-    log.info(f"{summary} {len(ranked):,} of them hit a site.")
-    return ranked.assign(data="simulated") if study.spec.simulated else ranked
-
-
 def expression(study: Study | PathLike, jobs: int | None = None, report: Reporter = quiet) -> pd.DataFrame:
     """Builds the expression models and returns one row for each."""
-    study = _with_files(study, report)
+    study = with_files(study, report)
     fits = list(expression_fits(study, study.cells))
-    if _build_or_keep(study, [fit for fit in fits if not fit.at_home], jobs, report):
+    if build_or_keep(study, [fit for fit in fits if not fit.at_home], jobs, report):
         run_tasks(study, fits, jobs, report=report)
     return expression_table(study)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..core import api
+from ..core import steps
 from ..core.errors import InputError
 from ..core.features.subsets import delete_subset
 from ..core.io.files import write_error
@@ -50,7 +50,7 @@ def get_encode_example(view: View) -> None:
 
     def work(job: Job, lane: Lane) -> None:
         if not (folder / STUDY_FILE).exists():
-            api.example("encode", folder, report=job.report)
+            steps.example("encode", folder, report=job.report)
         session.switch(folder / STUDY_FILE)
         session.build_everything()
 

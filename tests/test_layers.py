@@ -12,7 +12,8 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # Each imports only from those before it.
 CORE_ORDER = [
-    "errors", "genome", "io", "engine", "learning", "tracks", "study", "pairs", "features", "analyses", "api", "cli",
+    "errors", "genome", "io", "engine", "learning", "tracks", "study", "pairs", "features", "analyses", "steps", "api",
+    "cli",
 ]  # fmt: skip
 
 
@@ -52,7 +53,7 @@ def in_core(modules):
 
 def test_the_core_has_only_the_listed_parts():
     assert {module.split(".")[2] for module in in_core(SOURCES)} == set(CORE_ORDER)
-    assert {path.name for path in ROOT.glob("core/*.py")} == {"__init__.py", "api.py", "errors.py"}
+    assert {path.name for path in ROOT.glob("core/*.py")} == {"__init__.py", "api.py", "errors.py", "steps.py"}
 
 
 def test_a_part_of_the_core_imports_only_those_before_it(imports):

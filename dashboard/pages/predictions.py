@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 from dash import html
 
-from ...core import api
+from ...core import steps
 from ...core.analyses.prediction.calls import convergent_share, is_called, precision_and_recall
 from ...core.analyses.prediction.quality import OBSERVED, SCORERS, Assessment, Quality
 from ...core.analyses.prediction.tasks import Prediction, default_prediction, training_lines
@@ -173,7 +173,7 @@ def rank_variants(view: View, file: str) -> str:
 
     def work(job: Job, lane: Lane) -> None:
         lane.build(job, study, [default_prediction(study, cell)])
-        session.cache.put(lane.call(job, api.rank_variants, study.path, cell, path), *key)
+        session.cache.put(lane.call(job, steps.rank_variants, study.path, cell, path), *key)
 
     session.lanes.asked.add(Job(f"Ranking the variants of {path.name}", work))
     return link(variants=file)

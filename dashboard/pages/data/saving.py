@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ....core import api
+from ....core import steps
 from ....core.errors import InputError
 from ....core.io.chrom_sizes import NAMED
 from ....core.io.files import write_text
@@ -87,7 +87,7 @@ def _check(session: Session) -> None:
     session.findings = []
 
     def check(job: Job, lane: Lane) -> None:
-        session.findings = lane.call(job, api.check, session.path)
+        session.findings = lane.call(job, steps.check, session.path)
 
     session.lanes.asked.add(Job("Checking the files", check))
 

@@ -1,0 +1,74 @@
+"""The steps that both the API and the dashboard's jobs run. The API draws with the dashboard, so it lies above both."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from .analyses.check.findings import Finding, check_study
+from .analyses.prediction.tasks import default_prediction
+from .analyses.variants import ranking
+from .analyses.variants.what_if import WhatIf
+from .engine.progress import Reporter, quiet
+from .engine.runner import run_tasks
+from .engine.task import AnyTask
+from .errors import InputError
+from .io.variants import read_variants
+from .study.downloads import fetch, wanted
+from .study.examples.catalogue import write_example
+from .study.study import Study
+
+log = logging.getLogger("loopscope")
+
+PathLike = str | Path
+
+
+def opened_study(study: Study | PathLike) -> Study:
+    """The study as it now stands."""
+    return study.current() if isinstance(study, Study) else Study(study)
+
+
+def with_files(study: Study | PathLike, report: Reporter) -> Study:
+    """The same, once its remote inputs are downloaded."""
+    study = opened_study(study)
+    downloads = wanted(study.sources, study.folder, study.spec.checksums)
+    fetch(downloads, report)
+    return Study(study.path, study.threads) if downloads else study
+
+
+def build_or_keep(study: Study, tasks: Sequence[AnyTask], jobs: int | None, report: Reporter) -> bool:
+    """Whether the tasks were built. Where they cannot be, as without the input files, earlier results serve."""
+    try:
+        run_tasks(study, tasks, jobs, report=report)
+    except InputError as error:
+        if not tasks or not all(study.stored(task) for task in tasks):
+            raise
+        log.warning(f"This result is from an earlier method, since it cannot be built again: {error}")
+        return False
+    return True
+
+
+def example(name: str, folder: PathLike, source: PathLike | None = None, report: Reporter = quiet) -> Path:
+    """Writes an example study and returns its file. `source` is a folder to take the files from."""
+    if source and not Path(source).is_dir():
+        raise InputError(f"{source} is not a folder.")
+    return write_example(name, Path(folder), Path(source) if source else None, report)
+
+
+def check(study: Study | PathLike, report: Reporter = quiet) -> list[Finding]:
+    """Per file and step: the layout found and the rows kept and dropped, or the error."""
+    return list(check_study(with_files(study, report)))
+
+
+def rank_variants(
+    study: Study | PathLike, cell_line: str, variants: PathLike, report: Reporter = quiet
+) -> pd.DataFrame:
+    """The variants of a BED or VCF that hit a site, by the predicted change in loops."""
+    study = with_files(study, report)
+    rows, summary = read_variants(Path(variants), study.assembly)
+    task = default_prediction(study, cell_line)
+    build_or_keep(study, [task.model, task.landscape], None, report)
+    ranked = ranking.rank_variants(WhatIf(study, task, study.stored_or_run), rows)
+    log.info(f"{summary} {len(ranked):,} of them hit a site.")
+    return ranked.assign(data="simulated") if study.spec.simulated else ranked
