@@ -11,24 +11,27 @@ from ...core.genome.arrays import Array
 from ...core.genome.assembly import Assembly
 from ...core.genome.locus import Locus
 from ..blocks import Figure
-from .theme import BLUE, CLEAR, GOLD, GREY, PEAKED, RED, axis, figure, packed, plain
+from .gene_rows import packed_genes
+from .locus_frame import FONT, Frame, KeyEntry, Label
+from .theme import BLUE, GOLD, GREY, PALE, PEAKED, RED, figure, packed, plain
 
-# Heights are in pixels.
-ARC_HEIGHT = 72
-_HEADING_HEIGHT, _CONTACTS_HEIGHT, _SITES_HEIGHT, _MOTIFS_HEIGHT = 20, 150, 14, 22
+# Lengths are in pixels.
+ARC_HEIGHT, TRACK_HEIGHT, REGIONS_HEIGHT = 60, 22, 18
+_SCREEN_WIDTH = 940  # about what a small laptop leaves for the figure; on a wider screen it only spreads out
+_HEADING_HEIGHT, _CONTACTS_HEIGHT, _SITES_HEIGHT, _MOTIFS_HEIGHT = 22, 150, 16, 22
 _HEADROOM = 4  # between the tallest arc or peak and the next lane
-_TRACK_HEIGHT = 24
-_GENE_ROWS, _GENE_ROW_HEIGHT = 3, 24
-_LETTER_SHARE = 7.2 / 720  # of the view that a letter takes in a two-column export
-_NARROWING = 2.5  # how much more of the view a label takes in a one-column export
+_GENE_ROW_HEIGHT, _GENE_PADDING, _GENE_TO_NAME = 23, 8, 10
+_SCREEN_GENE_ROWS, _EXPORT_GENE_ROWS = 3, 5
+_NARROWEST_BOX, _NARROWEST_HIGHLIGHT = 1, 3  # so that they stay visible
+_HAIRLINE, _KEY_WEIGHT = 0.6, 2
 _MAX_MARKERS = 1500  # more would merge into a band, and slow a pan
-_ARC_POINTS = 25  # odd, so that one is the apex
-# The narrowest exon and highlight are the view's width over these, so that they stay visible.
-_EXONS_PER_VIEW, _HIGHLIGHTS_PER_VIEW = 1000, 350
+_ARC_POINTS = 41  # odd, so that one is the apex
+# An arc's weight by the lowest score of its class. The classes are fixed, so that figures can be compared.
+_SCORE_WEIGHTS = {0.0: 0.6, 0.25: 1.0, 0.5: 1.7, 0.75: 2.6}
 
 
 def _short(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.2g}"
+    return f"{value:,.0f}" if abs(value) >= 10 else f"{value:.2g}"
 
 
 def _segments(*columns: Array) -> Array:
@@ -36,130 +39,139 @@ def _segments(*columns: Array) -> Array:
     return np.column_stack([*columns, np.full(len(columns[0]), np.nan)]).ravel()
 
 
-def _rows(lows: Array, highs: Array, count: int) -> Array:
-    """For each interval in turn the first row in which it overlaps nothing, or `count`."""
-    taken: list[list[tuple[float, float]]] = [[] for _ in range(count)]
-    rows = np.full(len(lows), count)
-    for place, (low, high) in enumerate(zip(lows.tolist(), highs.tolist(), strict=True)):
-        for row, spans in enumerate(taken):
-            if all(high < start or end < low for start, end in spans):
-                rows[place] = row
-                spans.append((low, high))
-                break
-    return rows
-
-
 def _signed_log(heights: Array) -> Array:
     return np.asarray(np.sign(heights) * np.log1p(np.abs(heights)))
 
 
-def _gene_label(name: str, strand: str) -> str:
-    if strand == "-":
-        return f"← {name}"
-    if strand == "+":
-        return f"{name} →"
-    return name
+def _line(x: Array, y: Array, colour: str, width: float, **options: Any) -> dict[str, Any]:
+    line = {"color": colour, "width": width, "simplify": False}
+    trace = {"type": "scatter", "mode": "lines", "x": packed(x + 0.5, "f8"), "y": packed(y), "line": line}
+    return trace | {"hoverinfo": "skip", "showlegend": False} | options
 
 
-def _fit_one_column(centre: Array, half_width: Array, row: Array, view: Locus) -> Array:
-    """Which gene labels still have room in a one-column export."""
-    low, high = centre - _NARROWING * half_width, centre + _NARROWING * half_width
-    apart = row * 4 * view.width  # lays the rows end to end, too far apart for their labels to meet
-    overlap_nothing = _rows(low + apart, high + apart, 1) == 0
-    return np.asarray(overlap_nothing & (low >= view.start) & (high <= view.end))
+def _markers(
+    x: Array, y: Array, marker: dict[str, Any], hover: Sequence[str] = (), links: Any = None, **options: Any
+) -> dict[str, Any]:
+    trace = {"type": "scatter", "mode": "markers", "x": packed(x + 0.5, "f8"), "y": packed(y), "marker": marker}
+    hovering = {"hovertext": list(hover), "hoverinfo": "text"} if len(hover) else {"hoverinfo": "skip"}
+    return trace | hovering | {"showlegend": False, "meta": {"links": links} if links else {}} | options
 
 
 class LocusFigure:
-    """Built lane by lane from the top; `finish` gives the figure. Positions are 0-based, and drawn 1-based."""
+    """Built lane by lane from the top, and then laid out for the screen or for an export.
+
+    Positions are 0-based, and drawn 1-based. The genes, whose rows depend on the width, lie above y = 0.
+    """
 
     def __init__(self, locus: Locus, assembly: Assembly, max_span: int) -> None:
         self.locus, self._assembly, self._max_span = locus, assembly, max_span
         self._depth = 0.0
         self._traces: list[dict[str, Any]] = []
-        self._labels: dict[float, str] = {}
-        self._shapes: list[dict[str, Any]] = []
+        self._labels: list[Label] = []
         self._areas: dict[str, list[tuple[Array, Array]]] = defaultdict(list)
+        self._baselines: set[float] = set()
+        self._highlights: list[tuple[float, float, str]] = []
+        self._genes: pd.DataFrame | None = None
+        self._asked_gene = ""
+        self._notes: list[str] = []
+        self._key: dict[str, KeyEntry] = {}
+        self._lowest_score: float | None = None
 
-    def lane(self, label: str, height: float, note: str = "") -> float:
+    def lane(self, label: str, height: float, note: str = "", limits: str = "") -> float:
         """Adds a lane and returns its top."""
         top, self._depth = self._depth, self._depth + height
-        text = plain(label)
-        if note:
-            text += f' <span style="font-size:10px;fill:{GREY}">{note}</span>'
-        self._labels[top + height / 2] = text
+        self._labels.append(Label(label, top, height, note, limits))
         return top
 
-    def heading(self, text: str) -> None:
-        """Adds a bold label over the lanes that follow."""
+    def arc_lane(self, label: str, note: str = "", height: float = ARC_HEIGHT) -> float:
+        """Adds a lane for arcs and returns the baseline that they stand on."""
+        base = self.lane(label, height, note) + height
+        self._baselines.add(base)
+        return base
+
+    def heading(self, sample: str) -> None:
+        """Adds a sample's name over the lanes that follow, and to the title."""
+        self._labels.append(Label(sample, self._depth, _HEADING_HEIGHT, bold=True))
         self._depth += _HEADING_HEIGHT
-        self._labels[self._depth - 8] = f"<b>{plain(text)}</b>"
 
-    def _line(self, x: Array, y: Array, colour: str, width: float, **options: Any) -> None:
-        line = {"color": colour, "width": width, "simplify": False}
-        trace = {"type": "scatter", "mode": "lines", "x": packed(x + 0.5, "f8"), "y": packed(y), "line": line}
-        self._traces.append(trace | {"hoverinfo": "skip", "showlegend": False} | options)
+    def note(self, text: str) -> None:
+        """Adds a line beneath the title, such as which model predicted the arcs."""
+        if text not in self._notes:
+            self._notes.append(text)
 
-    def arcs(self, pairs: pd.DataFrame, base: float, upward: bool, name: str, colour: str, width: float = 1.3) -> None:
+    def arcs(
+        self,
+        pairs: pd.DataFrame,
+        base: float,
+        upward: bool,
+        name: str,
+        colour: str,
+        width: float = 1.3,
+        height: float = ARC_HEIGHT,
+    ) -> None:
         """Pairs with left, right, `link` and `hover`. Of an arc that leaves the view, the part inside is drawn."""
+        self._baselines.add(base)
         if pairs.empty:
             return
         left, right = (pairs[end].to_numpy(float)[:, None] + 0.5 for end in ("left", "right"))
-        middle, radius = (left + right) / 2, (right - left) / 2
+        middle, radius = (left + right) / 2, np.maximum(right - left, 1) / 2
         first, last = (
             np.arccos(np.clip((middle - edge) / radius, -1, 1)) for edge in (self.locus.start, self.locus.end)
         )
         angle = first + (last - first) * np.linspace(0, 1, _ARC_POINTS)
-        rise = (ARC_HEIGHT - _HEADROOM) * np.sqrt(2 * radius / min(self.locus.width, self._max_span)).clip(max=1)
+        rise = (height - _HEADROOM) * np.sqrt(2 * radius / min(self.locus.width, self._max_span)).clip(max=1)
         direction = -1 if upward else 1
         x, y = middle - radius * np.cos(angle), base + direction * rise * np.sin(angle)
-        shown = not any(trace.get("name") == name for trace in self._traces)
-        meta = {"links": pairs["link"].tolist(), "points": _ARC_POINTS + 1}
-        self._line(
-            _segments(x),
-            _segments(y),
-            colour,
-            width,
-            name=name,
-            legendgroup=name,
-            showlegend=shown,
-            hoverinfo="none",
-            meta=meta,
-        )
-        apex = _ARC_POINTS // 2
-        self._markers(
-            x[:, apex], y[:, apex], {"color": colour, "size": 3, "opacity": 0}, pairs["hover"].tolist(), meta["links"]
-        )
+        if name:
+            self._key.setdefault(name, KeyEntry(name, colour, _KEY_WEIGHT))
+        links, apex = pairs["link"].tolist(), _ARC_POINTS // 2
+        meta = {"links": links, "points": _ARC_POINTS + 1}
+        unseen = {"color": colour, "size": 3, "opacity": 0}
+        self._traces += [
+            _line(_segments(x), _segments(y), colour, width, name=name, hoverinfo="none", meta=meta),
+            _markers(x[:, apex], y[:, apex], unseen, pairs["hover"].tolist(), links),
+        ]
 
-    def _markers(
-        self, x: Array, y: Array, marker: dict[str, Any], hover: Sequence[str] = (), links: Any = None, **options: Any
-    ) -> None:
-        trace = {
-            "type": "scatter",
-            "mode": "markers",
-            "x": packed(x + 0.5, "f8"),
-            "y": packed(y),
-            "marker": marker,
-            "showlegend": False,
-        }
-        hovering = {"hovertext": list(hover), "hoverinfo": "text"} if len(hover) else {"hoverinfo": "skip"}
-        self._traces.append(trace | hovering | {"meta": {"links": links} if links else {}} | options)
+    def scored_arcs(self, pairs: pd.DataFrame, base: float, name: str, colour: str) -> None:
+        """As `arcs`, each as heavy as its `score` is high."""
+        lowest_scores, weights = list(_SCORE_WEIGHTS), list(_SCORE_WEIGHTS.values())
+        for place, alike in pairs.groupby(np.digitize(pairs["score"], lowest_scores[1:])):
+            self.arcs(alike, base, True, name, colour, weights[place])
+            if self._lowest_score is None or lowest_scores[place] < self._lowest_score:
+                self._lowest_score = lowest_scores[place]
 
     def signal(
-        self, name: str, colour: str, edges: Array, heights: Array, limits: tuple[float, float], log: bool
+        self,
+        name: str,
+        colour: str,
+        edges: Array,
+        heights: Array,
+        limits: tuple[float, float],
+        log: bool,
+        height: float = TRACK_HEIGHT,
     ) -> None:
         """Adds a track as filled steps: `heights` between `edges`, cut off at `limits`."""
         lowest, highest = limits
-        note = f"{_short(lowest)}–{_short(highest)}"
+        top = self.lane(name, height, limits=f"{_short(lowest)}–{_short(highest)}")
         if log:
-            note += " log"
-        top = self.lane(name, _TRACK_HEIGHT, note)
+            self.note("Tracks are on a log scale.")
         scale = _signed_log if log else np.asarray
         low, high = scale(np.array(limits, dtype=float))
         level = (scale(np.r_[0, heights.clip(*limits), 0]) - low) / ((high - low) or 1)
-        y = top + _TRACK_HEIGHT - 1 - (_TRACK_HEIGHT - _HEADROOM) * level
+        y = top + height - 1 - (height - _HEADROOM) * level
         steps = np.flatnonzero(np.diff(y) != 0)
         corners = np.r_[y[0], np.column_stack([y[steps], y[steps + 1]]).ravel(), y[0], np.nan]
         self._areas[colour].append((np.r_[edges[0], np.repeat(edges[steps], 2), edges[-1], np.nan], corners))
+
+    def regions(self, name: str, colour: str, edges: Array, covered: Array, height: float = REGIONS_HEIGHT) -> None:
+        """Adds a lane of boxes, over the stretches between `edges` that are `covered`."""
+        top = self.lane(name, height)
+        changes = edges[np.flatnonzero(np.diff(np.r_[False, covered, False]))]
+        starts, ends = changes[::2], changes[1::2]
+        if len(starts):
+            upper, lower = np.full(len(starts), top + _HEADROOM), np.full(len(starts), top + height - _HEADROOM)
+            corners = _segments(starts, ends, ends, starts, starts), _segments(upper, upper, lower, lower, upper)
+            self._areas[colour].append(corners)
 
     def contacts(self, square: Array, start: int, size: int) -> None:
         """The upper triangle, turned by 45 degrees."""
@@ -188,24 +200,19 @@ class LocusFigure:
 
     def sites(self, sites: pd.DataFrame) -> None:
         """Sites with position, `hover` and `link`."""
-        crowded = len(sites) > _MAX_MARKERS
-        y = self.lane("Sites", _SITES_HEIGHT, "zoom in" if crowded else "") + _SITES_HEIGHT / 2
-        if len(sites) and not crowded:
-            marker = {"symbol": "diamond-tall", "size": 7, "color": GREY}
-            self._markers(
-                sites["position"].to_numpy() + 0.5,
-                np.full(len(sites), y),
-                marker,
-                sites["hover"].tolist(),
-                sites["link"].tolist(),
-                uid=f"sites{int(y)}",
-            )
+        y = self.lane("Sites", _SITES_HEIGHT) + _SITES_HEIGHT / 2
+        if len(sites) > _MAX_MARKERS:
+            self._too_many(len(sites), "sites", y)
+        elif len(sites):
+            x, marker = sites["position"].to_numpy() + 0.5, {"symbol": "diamond-tall", "size": 6, "color": GREY}
+            hover, links = sites["hover"].tolist(), sites["link"].tolist()
+            self._traces.append(_markers(x, np.full(len(sites), y), marker, hover, links, uid=f"sites{int(y)}"))
 
     def motifs(self, motifs: pd.DataFrame) -> None:
         """Motifs with start, end and strand, as arrowheads."""
-        crowded = len(motifs) > _MAX_MARKERS
-        top = self.lane("CTCF motifs", _MOTIFS_HEIGHT, "zoom in" if crowded else "")
-        if crowded:
+        top = self.lane("CTCF motifs", _MOTIFS_HEIGHT)
+        if len(motifs) > _MAX_MARKERS:
+            self._too_many(len(motifs), "motifs", top + _MOTIFS_HEIGHT / 2)
             return
         for strand, symbol, colour, y in (
             ("+", "triangle-right", RED, top + 7),
@@ -214,86 +221,98 @@ class LocusFigure:
             on_strand = motifs[motifs["strand"] == strand]
             if len(on_strand):
                 middles = (on_strand["start"] + on_strand["end"]).to_numpy() / 2
-                self._markers(
-                    middles,
-                    np.full(len(on_strand), y),
-                    {"symbol": symbol, "size": 8, "color": colour},
-                    uid=f"motifs{symbol}",
-                )
+                marker = {"symbol": symbol, "size": 7, "color": colour}
+                self._traces.append(_markers(middles, np.full(len(on_strand), y), marker, uid=f"motifs{symbol}"))
 
-    def genes(self, genes: pd.DataFrame, favourite: str = "") -> None:
-        """Longer genes get their place first. One that finds no room for its label is drawn unlabelled beneath."""
-        view, letter = self.locus, _LETTER_SHARE * self.locus.width
-        minus_length = (genes["start"] - genes["end"]).to_numpy()
-        not_favourite = (genes["name"].str.upper() != favourite.upper()).to_numpy()
-        genes = genes.iloc[np.lexsort((minus_length, not_favourite))]
-        start, end = genes["start"].to_numpy().clip(view.start), genes["end"].to_numpy().clip(max=view.end)
-        texts = [_gene_label(name, strand) for name, strand in zip(genes["name"], genes["strand"], strict=True)]
-        half = np.minimum(np.array([len(text) + 1 for text in texts]) * letter / 2, view.width / 2)
-        centre = ((start + end) / 2).clip(view.start + half, view.end - half)
-        row = _rows(np.minimum(start, centre - half), np.maximum(end, centre + half), _GENE_ROWS)
-        labelled = row < _GENE_ROWS
-        y = self.lane("Genes", _GENE_ROWS * _GENE_ROW_HEIGHT + 14) + 7 + row * _GENE_ROW_HEIGHT
-        if genes.empty:
-            return
-        # A gene without a label or without exons is drawn as one box.
-        exon_counts = np.where(labelled, genes["exon_starts"].map(len).to_numpy(), 0)
-        whole = exon_counts == 0
-        box_starts = np.concatenate([start[whole], *genes["exon_starts"][~whole]])
-        box_ends = np.concatenate([end[whole], *genes["exon_ends"][~whole]])
-        box_ends = np.maximum(box_ends, box_starts + view.width / _EXONS_PER_VIEW)
-        box_y = np.r_[y[whole], np.repeat(y, exon_counts)]
-        self._line(_segments(start, end), _segments(y, y), GREY, 1)
-        self._line(_segments(box_starts, box_ends), _segments(box_y, box_y), GREY, 5)
-        words = [plain(text) for text, shown in zip(texts, labelled, strict=True) if shown]
-        fitting = _fit_one_column(centre, half, row, view)[labelled]
-        self._markers(
-            centre[labelled],
-            y[labelled] + 11,
-            {},
-            mode="text",
-            text=words,
-            textfont={"size": 11, "style": "italic"},
-            uid="genes",
-            meta={"narrow": [word if fits else "" for word, fits in zip(words, fitting, strict=True)]},
-        )
+    def _too_many(self, count: int, things: str, y: float) -> None:
+        middle, text = (self.locus.start + self.locus.end) / 2, f"{count:,} {things}: zoom in to see them"
+        font = {"size": FONT, "color": GREY}
+        self._traces.append(_markers(np.array([middle]), np.array([y]), {}, mode="text", text=[text], textfont=font))
+
+    def genes(self, genes: pd.DataFrame, asked: str = "") -> None:
+        """Puts genes above all other lanes. The one that was `asked` for is always named, in bold."""
+        self._genes, self._asked_gene = genes, asked.strip()
 
     def highlight(self, start: float, end: float, colour: str = GOLD) -> None:
         """A band through all lanes, at least a few pixels wide."""
-        pad = max(self.locus.width / _HIGHLIGHTS_PER_VIEW - (end - start), 0) / 2
-        band = {"type": "rect", "x0": start + 0.5 - pad, "x1": end + 0.5 + pad, "yref": "paper", "y0": 0, "y1": 1}
-        self._shapes.append(band | {"fillcolor": colour, "opacity": 0.28, "line": {"width": 0}, "layer": "below"})
+        if start < self.locus.end and end > self.locus.start:
+            self._highlights.append((start, end, colour))
 
-    def finish(self, wheel_zooms: bool = True) -> Figure:
-        """The figure of all lanes. Call it once, after the last."""
+    def _gene_lane(self, pixels: float, most_rows: int, steady: bool) -> tuple[list[Label], list[dict[str, Any]]]:
+        """A `steady` lane keeps its height whatever it holds, so that the lanes beneath it stay put in a pan."""
+        if self._genes is None:
+            return [], []
+        genes = packed_genes(self._genes, self._asked_gene, self.locus, pixels, most_rows)
+        start, end, named = (genes[column].to_numpy() for column in ("start", "end", "named"))
+        rows = most_rows if steady else int(genes["row"].to_numpy()[named].max(initial=0)) + 1
+        height = rows * _GENE_ROW_HEIGHT + _GENE_PADDING
+        if steady or not named.all():
+            height += _GENE_PADDING
+        label = Label("Genes", -height, height, "" if named.all() else f"{named.sum():,} of {len(genes):,} named")
+        if genes.empty:
+            return [label], []
+        y = _GENE_PADDING - height + genes["row"].to_numpy() * _GENE_ROW_HEIGHT
+        # A gene without a name or without exons is drawn as one box.
+        exon_counts = np.where(named, genes["exon_starts"].map(len).to_numpy(), 0)
+        whole = exon_counts == 0
+        box_starts = np.concatenate([start[whole], *genes["exon_starts"][~whole]])
+        box_ends = np.concatenate([end[whole], *genes["exon_ends"][~whole]])
+        box_ends = np.maximum(box_ends, box_starts + _NARROWEST_BOX * self.locus.width / pixels)
+        box_y = np.r_[y[whole], np.repeat(y, exon_counts)]
+        texts = genes.loc[named, ["text", "asked"]].to_numpy()
+        names = [f"<b>{plain(text)}</b>" if asked else plain(text) for text, asked in texts]
+        centres, font = genes["centre"].to_numpy()[named], {"size": FONT, "style": "italic"}
+        return [label], [
+            _line(_segments(start, end), _segments(y, y), GREY, 1),
+            _line(_segments(box_starts, box_ends), _segments(box_y, box_y), GREY, 6),
+            _markers(centres, y[named] + _GENE_TO_NAME, {}, mode="text", text=names, textfont=font, uid="genes"),
+        ]
+
+    def _bands(self, pixels: float) -> list[dict[str, Any]]:
+        bands = []
+        for start, end, colour in self._highlights:
+            pad = max(_NARROWEST_HIGHLIGHT * self.locus.width / pixels - (end - start), 0) / 2
+            x0, x1 = max(start - pad, self.locus.start) + 0.5, min(end + pad, self.locus.end) + 0.5
+            band = {"type": "rect", "x0": x0, "x1": x1, "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
+            bands.append(band | {"fillcolor": colour, "opacity": 0.22, "line": {"width": 0}})
+        return bands
+
+    def _score_key(self) -> list[KeyEntry]:
+        if self._lowest_score is None:
+            return []
+        classes = zip(_SCORE_WEIGHTS.items(), [*list(_SCORE_WEIGHTS)[1:], 1], strict=True)
+        return [KeyEntry("Score")] + [
+            KeyEntry(f"{lowest:g}–{highest:g}", GREY, weight)
+            for (lowest, weight), highest in classes
+            if lowest >= self._lowest_score
+        ]
+
+    def _title(self) -> str:
+        samples = " and ".join(label.text for label in self._labels if label.bold)
+        place = f"{self.locus} ({self._assembly.name})"
+        return f"{samples}, {place}" if samples else place
+
+    def _laid_out(self, width: int, gene_rows: int, steady: bool) -> Figure:
+        # The widest that the genes' label can get; its note depends on the room that the labels leave.
+        frame = Frame(width, [*self._labels, Label("Genes", 0, ARC_HEIGHT, "0,000 of")])
+        gene_labels, gene_traces = self._gene_lane(frame.lane_width, gene_rows, steady)
+        key = [list(self._key.values()), self._score_key()]
+        layout = frame.layout(self.locus, [*gene_labels, *self._labels], self._title(), self._notes, key)
+        across = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
+        baselines = [across | {"y0": y, "y1": y, "line": {"color": PALE, "width": 1}} for y in sorted(self._baselines)]
+        layout["shapes"] = [*self._bands(frame.lane_width), *baselines, *layout["shapes"]]
+        areas = []
         for colour, outlines in self._areas.items():
             x, y = (np.concatenate(pieces) for pieces in zip(*outlines, strict=True))
-            self._line(x, y, colour, 0.6, fill="toself", fillcolor=colour, uid=f"signal{colour[1:]}")
-        view = self.locus
-        ruler = axis(
-            f"{view.chrom} ({self._assembly.name}), bp",
-            side="top",
-            range=[view.start + 0.5, view.end + 0.5],
-            fixedrange=False,
-        )
-        lanes = axis(
-            range=[self._depth + 2, 0],
-            tickvals=list(self._labels),
-            ticktext=list(self._labels.values()),
-            showline=False,
-            tickcolor=CLEAR,
-        )
-        drawn = figure(
-            self._traces,
-            int(self._depth) + 86,
-            xaxis=ruler | {"tickformat": ",d", "automargin": False, "tickangle": 0},
-            yaxis=lanes,
-            shapes=self._shapes,
-            dragmode="pan",
-            hoverdistance=14,
-            showlegend=True,
-            legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top"},
-            margin={"l": 165, "r": 36, "t": 46, "b": 38},
-            meta={"chrom": view.chrom, "length": self._assembly.sizes[view.chrom]},
-        )
+            areas.append(_line(x, y, colour, _HAIRLINE, fill="toself", fillcolor=colour, uid=f"signal{colour[1:]}"))
+        meta = {"chrom": self.locus.chrom, "length": self._assembly.sizes[self.locus.chrom]}
+        return figure([*gene_traces, *self._traces, *areas], dragmode="pan", hoverdistance=14, meta=meta, **layout)
+
+    def for_width(self, width: int) -> Figure:
+        """The figure for an export that is so many pixels wide."""
+        return self._laid_out(width, _EXPORT_GENE_ROWS, steady=False)
+
+    def finish(self, wheel_zooms: bool = True) -> Figure:
+        """The figure for the screen."""
+        drawn = self._laid_out(_SCREEN_WIDTH, _SCREEN_GENE_ROWS, steady=True)
         return drawn | {"config": {"scrollZoom": wheel_zooms, "doubleClick": False}}

@@ -9,7 +9,7 @@ from loopscope.core.study.inputs.annotations import GENES
 
 RANGE = "plot.layout.xaxis.range"
 LANES = "plot.layout.yaxis.ticktext.map(text => text.replace(/ <span.*|<.?b>/g, ''))"
-ARCS = "(plot.data.find(trace => (trace.name || '').startsWith('{}'))?.meta.links.length || 0)"
+ARCS = "new Set(plot.data.filter(t => (t.name || '').startsWith('{}')).flatMap(t => t.meta.links)).size"
 
 
 def shows(page, start, end):
@@ -73,18 +73,18 @@ def test_tracks_are_chosen_ordered_scaled_and_stacked(page, address):
     until_drawn(page, "locus", f"{LANES}.slice(-2).join() == 'YY1,CTCF'")
     press(page, "Down")
     until_drawn(page, "locus", f"{LANES}.slice(-2).join() == 'CTCF,YY1'")
-    for scale, note in (("Fixed", "0–100<"), ("Log", " log")):
+    for scale, note in (("Fixed", "0–100"), ("Log", " log")):
         press(page, scale)
-        until_drawn(page, "locus", f"plot.layout.yaxis.ticktext.at(-1).includes('{note}')")
+        until_drawn(page, "locus", f"plot.layout.annotations.some(words => words.text.includes('{note}'))")
     press(page, "SimB", "Stack with")
     until_drawn(page, "locus", f"{LANES}.includes('SimB') && {LANES}.filter(name => name == 'CTCF').length == 2")
 
 
 def test_a_click_on_a_loop_explains_it(page, address):
     page.goto(f"{address}/browser?locus=chr1:2000001-2400000")
-    x, y = drawn(page, "locus", "(t => [t.x[12], t.y[12]])(plot._fullData.find(t => t.name.startsWith('Hit')))")
+    x, y = drawn(page, "locus", "(t => [t.x[20], t.y[20]])(plot._fullData.find(t => t.name.startsWith('Hit')))")
     click_at(page, "locus", x, y)
-    until_drawn(page, "locus", "plot.layout.shapes.length == 2")
+    until_drawn(page, "locus", "plot.layout.shapes.filter(shape => shape.type == 'rect').length == 2")
     assert drawn(page, "loop-bins", "plot._fullData[0].z.length") == 6
     assert drawn(page, "loop-shap", "plot.layout.yaxis.ticktext[0]") == "CTCF"
     score = float(page.locator("#loop-scores td").nth(2).inner_text())

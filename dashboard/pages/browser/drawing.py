@@ -11,8 +11,8 @@ from ....core.io.contacts import read_contacts
 from ....core.pairs.sites import Sites
 from ....core.study.inputs.contacts import CONTACTS
 from ...blocks import Block, Chart, Text
-from ...figures.locus import ARC_HEIGHT, LocusFigure
-from ...figures.theme import BLUE, GOLD, ORANGE, PALE, RED
+from ...figures.locus import LocusFigure
+from ...figures.theme import BLUE, GOLD, GREY, ORANGE, RED
 from ...view import View, link
 from ...wording import counted, length
 from ..lanes import Signals, annotated_figure, drawable
@@ -20,6 +20,9 @@ from ..pair_tables import pair_table
 from . import state
 from .arcs import with_links
 from .what_if import draw_changes
+
+_HIT, _MISS = "Hit (observed and predicted)", "Miss (observed, not predicted)"
+_OBSERVED_WEIGHT, _SELECTED_WEIGHT = 1.2, 3
 
 
 def _in_view(view: View, scored: state.Scored, locus: Locus) -> pd.DataFrame:
@@ -34,25 +37,34 @@ def _is_assayed(scored: state.Scored, chrom: str) -> bool:
 
 
 def _arcs(view: View, figure: LocusFigure, cell: str, scored: state.Scored, pairs: pd.DataFrame) -> None:
-    assayed, label, called = _is_assayed(scored, figure.locus.chrom), pairs["label"], pairs["called"]
-    base = figure.lane("Observed loops", ARC_HEIGHT) + ARC_HEIGHT if assayed else figure.lane("", 1)
-    kinds = [(label, True, "Observed", BLUE)]
-    if scored.scores is not None:
-        figure.lane("Predicted", ARC_HEIGHT, f"score ≥ {state.threshold(view, scored):.2f}")
-        kinds = [
-            (label & ~called, True, "Miss (observed, not predicted)", ORANGE),
-            (~label & called, False, "Predicted, not detected" if assayed else "Predicted", PALE if assayed else BLUE),
-            *((label & called, upward, "Hit (observed and predicted)", BLUE) for upward in (True, False)),
-        ]
-    if cell == state.cells(view)[0]:
-        chosen = pairs.index == state.selected_pair(view, scored.pairs)
-        kinds += [(label & chosen, True, "Selected", GOLD), (called & chosen, False, "Selected", GOLD)]
-    for wanted, upward, name, colour in kinds:
-        if wanted.any():
+    """A lane of observed loops and one of predicted loops. A hit is in both."""
+    assayed, observed, called = _is_assayed(scored, figure.locus.chrom), pairs["label"], pairs["called"]
+    selected = state.selected_pair(view, scored.pairs) if cell == state.cells(view)[0] else None
+
+    def linked(rows: pd.DataFrame) -> pd.DataFrame:
+        hover = rows["score"].map(lambda score: "" if np.isnan(score) else f", score {score:.2f}")
+        return with_links(rows, cell, state.cells(view), figure.locus, hover)
+
+    def mark_selected(among: pd.Series, base: float) -> None:
+        if selected in pairs.index[among]:
+            figure.arcs(linked(pairs.loc[[selected]]), base, True, "Selected", GOLD, _SELECTED_WEIGHT)
+
+    if assayed:
+        base = figure.arc_lane("Observed loops")
+        kinds = [(observed & ~called, _MISS, ORANGE), (observed & called, _HIT, BLUE)]
+        for wanted, name, colour in [(observed, "Observed", BLUE)] if scored.scores is None else kinds:
             rows, name = drawable(pairs[wanted], name)
-            hover = rows["score"].map(lambda score: "" if np.isnan(score) else f", score {score:.2f}")
-            linked = with_links(rows, cell, state.cells(view), figure.locus, hover)
-            figure.arcs(linked, base, upward, name, colour, 3 if name == "Selected" else 1.2)
+            figure.arcs(linked(rows), base, True, name, colour, _OBSERVED_WEIGHT)
+        mark_selected(observed, base)
+    if scored.scores is not None:
+        base = figure.arc_lane("Predicted loops")
+        kinds = [(called & ~observed, "Predicted, not detected", GREY), (called & observed, _HIT, BLUE)]
+        for wanted, name, colour in kinds if assayed else [(called, "Predicted", BLUE)]:
+            rows, name = drawable(pairs[wanted], name)
+            figure.scored_arcs(linked(rows), base, name, colour)
+        mark_selected(called, base)
+        model = state.SCORE_LABELS[view.choice("scores", state.score_tasks(view, cell))].lower()
+        figure.note(f"Predicted in {cell}: {model} model, score ≥ {state.threshold(view, scored):.3f}")
 
 
 def _sites(view: View, figure: LocusFigure, cell: str) -> None:
@@ -137,7 +149,8 @@ def tracks(view: View) -> Iterator[Block]:
         "Tracks show the highest value in each pixel."
     )
     title = f"In these {length(locus.width)}" + (f", {'; '.join(counts)}" if counts else "")
-    yield Chart("locus", title, figure.finish(), numbers, caption, wide=True, file=f"{' '.join(cells)} {locus}")
+    file = f"{' '.join(cells)} {locus}"
+    yield Chart("locus", title, figure.finish(), numbers, caption, wide=True, file=file, for_width=figure.for_width)
     yield from (*notes, *signals.warnings())
     if len(cells) > 1:
         address = link("/differences", cell=cells[0], other=cells[1], locus=locus)
