@@ -13,6 +13,7 @@ _PLANS = (
     api.Plan(cell_lines=["A"], subsets=["all"], importance=False),
     api.Plan(cell_lines=["A"], subsets=["all"], algorithms=["xgboost"], extras=list(ANALYSES)),
     api.Plan(subsets=["all"], algorithms=["xgboost"], importance=False, extras=["differences", "predictions"]),
+    api.Plan(cell_lines=["A"], subsets=["all"], algorithms=["svm"]),
     api.Plan(["paper"], ["A"], ["tf-anchors"], ["dt"]),
 )
 

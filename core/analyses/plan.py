@@ -18,6 +18,7 @@ from ..study.study import Study
 from .analysis import Request, Stage
 from .balanced.baselines import Baseline, baselines_of
 from .balanced.fits import Fit, require_known
+from .balanced.fold_models import models_task
 from .balanced.importance import Importance
 from .balanced.protocols import STRICT
 from .balanced.scoring import CandidateScores
@@ -76,6 +77,8 @@ class Plan:
         yield from fits
         if self.importance:
             yield from _importances(study, fits)
+            usual = [fit for fit in on_all_tracks if fit == Fit(fit.cell, algorithm=fit.algorithm)]
+            yield from (models_task(fit.cell, fit.algorithm) for fit in usual)
 
 
 def _readings(study: Study, request: Request) -> Iterator[AnyTask]:

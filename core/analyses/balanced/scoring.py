@@ -19,11 +19,14 @@ from .fits import Fit
 _CHUNK_CELLS = 60_000_000
 
 
+def held_out_fold(tested: pd.DataFrame, chrom: str) -> int:
+    """From the sample's `chrom` and `fold`. No model has seen a chromosome without pairs, so there any will do."""
+    folds = tested["fold"][tested["chrom"] == chrom]
+    return int(folds.iloc[0] if len(folds) else tested["fold"].min())
+
+
 def _held_out_model(fit: Classification, chrom: str, threads: int) -> Boosting:
-    """No model has seen a chromosome that has no pair in the sample, so there any will do."""
-    folds = fit.scores["fold"][fit.scores["chrom"] == chrom]
-    fold = folds.iloc[0] if len(folds) else fit.scores["fold"].min()
-    return Boosting(threads=threads).load(fit.model(int(fold)))
+    return Boosting(threads=threads).load(fit.model(held_out_fold(fit.scores, chrom)))
 
 
 class PairScores(Result):

@@ -1,7 +1,7 @@
 """What every estimator offers, and what more an algorithm of the balanced comparison declares."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
@@ -87,6 +87,15 @@ class Algorithm(Estimator):
     reads_by_column: ClassVar[bool] = False  # a matrix in Fortran order then saves a copy
     models_are_kept: ClassVar[bool] = False  # in its results, for scoring other pairs
     prediction_share: ClassVar[float] = 0.01  # of a fit's time that scoring its test rows takes
+    keeps_rows: ClassVar[bool] = False  # the fitted model holds its training rows
+
+    def save_without_rows(self) -> State:
+        """As `save`, less any training rows, which the folds of one dataset would each repeat."""
+        return self.save()
+
+    def load_with_rows(self, state: State, training_values: Callable[[], Array]) -> Self:
+        """Becomes the estimator that gave this state by `save_without_rows`."""
+        return self.load(state)
 
     @abstractmethod
     def _learn(self, data: Dataset, rows: Array) -> None: ...

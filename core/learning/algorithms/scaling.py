@@ -44,11 +44,13 @@ class OnScaledColumns(Algorithm):
         scaled /= spread
         self._state = {"mean": mean, "spread": spread, **self._learn_scaled(scaled, data.targets[rows])}
 
+    def _scaled(self, values: Array) -> Array:
+        return np.asarray((_signed_log(values) - self._state["mean"]) / self._state["spread"])
+
     def predict(self, values: Array) -> Array:
         from scipy.special import expit
 
-        mean, spread = self._state["mean"], self._state["spread"]
-        log_odds = [self._log_odds((_signed_log(values[block]) - mean) / spread) for block in row_blocks(len(values))]
+        log_odds = [self._log_odds(self._scaled(values[block])) for block in row_blocks(len(values))]
         return np.asarray(expit(np.concatenate(log_odds)))
 
     def save(self) -> State:

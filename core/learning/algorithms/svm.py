@@ -1,7 +1,8 @@
 """The support vector machine."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -33,6 +34,7 @@ class SupportVectors(OnScaledColumns):
     defaults: ClassVar[Settings] = {"C": 100}
     tunable = frozenset({"gamma"})
     prediction_share = 0.13
+    keeps_rows = True
 
     def _learn_scaled(self, scaled: Array, labels: Array) -> State:
         from sklearn.svm import SVC
@@ -58,6 +60,16 @@ class SupportVectors(OnScaledColumns):
         state = self._state
         kernel = _rbf(scaled, state["rows"], state["squares"], state["gamma"])
         return np.asarray(kernel @ state["weights"] + state["intercept"])
+
+    def save_without_rows(self) -> State:
+        return {name: value for name, value in self._state.items() if name != "rows"}
+
+    def load_with_rows(self, state: State, training_values: Callable[[], Array]) -> Self:
+        self.load(state)
+        rows = np.array(training_values(), dtype=np.float32)
+        for block in row_blocks(len(rows)):
+            rows[block] = self._scaled(rows[block])
+        return self.load({**state, "rows": rows})
 
     def memory(self, shape: Shape) -> float:
         return super().memory(shape) + _KERNEL_BYTES * shape.rows**2
