@@ -65,9 +65,24 @@ def _typed_range(match: re.Match[str]) -> tuple[int, int]:
     if not first_unit and end and _bases(first, last_unit) <= end:  # as in 127-129M
         first_unit = last_unit
     start = _bases(first, first_unit) if first_unit else _bases(first, "") - 1  # only exact positions count from 1
-    if end is None:
-        return start - _POSITION_VIEW, start + _POSITION_VIEW + 1
-    return start, end
+    return start, start + 1 if end is None else end
+
+
+def _as_typed(text: str, assembly: Assembly) -> Locus | None:
+    """The coordinates in the text, if it has any. They may overhang the chromosome."""
+    typed, bed = _RANGE.fullmatch(text), _BED.fullmatch(text)
+    if typed:
+        name, (start, end) = typed[1], _typed_range(typed)
+    elif bed:
+        name, start, end = bed[1], _bases(bed[2], ""), _bases(bed[4] or bed[3], "")
+    else:
+        return None
+    chrom = assembly.match(name)
+    if chrom is None:
+        raise InputError(f"{assembly.name} has no chromosome {name[:40]!r}.")
+    if end <= start or start >= assembly.sizes[chrom]:
+        raise InputError(f"A locus must run forward and start on {chrom}, which has {assembly.sizes[chrom]:,} bases.")
+    return Locus(chrom, start, end)
 
 
 def _named(text: str, assembly: Assembly, genes: pd.DataFrame | None) -> Locus:
@@ -84,21 +99,23 @@ def _named(text: str, assembly: Assembly, genes: pd.DataFrame | None) -> Locus:
 
 
 def parse_locus(text: str, assembly: Assembly, genes: pd.DataFrame | None = None) -> Locus:
-    """A range, a position, a BED or BEDPE line, a chromosome, or a gene's name in any case."""
+    """A view of a range, a position, a BED or BEDPE line, a chromosome, or a gene's name in any case."""
     text = text.strip()[:_MAX_LETTERS]
-    typed, bed = _RANGE.fullmatch(text), _BED.fullmatch(text)
-    if typed:
-        name, (start, end) = typed[1], _typed_range(typed)
-    elif bed:
-        name, start, end = bed[1], _bases(bed[2], ""), _bases(bed[4] or bed[3], "")
-    else:
+    locus, typed = _as_typed(text, assembly), _RANGE.fullmatch(text)
+    if locus is None:
         return _named(text, assembly, genes)
-    chrom = assembly.match(name)
-    if chrom is None:
-        raise InputError(f"{assembly.name} has no chromosome {name[:40]!r}.")
-    if end <= start or start >= assembly.sizes[chrom]:
-        raise InputError(f"A locus must run forward and start on {chrom}, which has {assembly.sizes[chrom]:,} bases.")
-    return Locus(chrom, start, end).fitted(assembly)
+    if typed and not typed[4]:
+        locus = Locus(locus.chrom, locus.start - _POSITION_VIEW, locus.end + _POSITION_VIEW)
+    return locus.fitted(assembly)
+
+
+def parse_region(text: str, assembly: Assembly) -> Locus:
+    """Exactly the bases of a range, a position or a BED line. Unlike a view, it is never widened or moved."""
+    text = text.strip()[:_MAX_LETTERS]
+    region = _as_typed(text, assembly)
+    if region is None or region.end <= 0:
+        raise InputError(f"{text[:60]!r} is not a region like chr8:128,700,000-128,800,000.")
+    return Locus(region.chrom, max(region.start, 0), min(region.end, assembly.sizes[region.chrom]))
 
 
 def suggest_genes(genes: pd.DataFrame, typed: str, count: int = 12) -> list[str]:

@@ -9,6 +9,7 @@ import pandas as pd
 from ...engine.parts import Entries, OptionalPart, Part, Result
 from ...engine.task import Task
 from ...errors import InputError
+from ...genome.assembly import Assembly
 from ...pairs.candidates import Candidates, as_loops
 from ...pairs.loops import Loops
 from ...pairs.matching import has_match, matching
@@ -129,6 +130,17 @@ def loops_at(pairs: pd.DataFrame, precision: float) -> pd.DataFrame:
         return pairs
     loops = pairs[is_called(pairs, precision)]
     return loops.assign(shared=is_called(loops.assign(precision=loops["other_precision"]), precision))
+
+
+def shared_once(loops: pd.DataFrame, first_cell: str, assembly: Assembly) -> pd.DataFrame:
+    """The rows of `loops_at`, less those of the second line that repeat a shared loop of the first.
+
+    Not every shared loop has a row in both lines: one may have it only in a loop file, off its sites or filtered out.
+    """
+    shared, of_first = loops["shared"].to_numpy(), (loops["cell"] == first_cell).to_numpy()
+    repeated = shared & ~of_first
+    repeated[repeated] = has_match(as_loops(loops[repeated]), as_loops(loops[shared & of_first]), assembly)
+    return loops[~repeated]
 
 
 def first_comparisons(study: Study, cells: Iterable[str]) -> Iterator[tuple[str, str]]:

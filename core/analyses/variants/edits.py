@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from ...errors import InputError
+from ...genome.arrays import Array
+from ...pairs.snapping import SNAP_REACH
 
 ACTIONS = {
     "delete": "Delete the site",
@@ -15,6 +17,7 @@ ACTIONS = {
     "flip": "Flip its motif",
     "cut": "Delete the region",
 }
+_REMOVING = ("delete", "cut")
 WEAKENED = 0.25  # the share of its height that a weakened site keeps
 
 
@@ -39,6 +42,43 @@ class Edit:
         return cls(match[1], match[2], int(match[3]), int(match[4]))
 
 
+def nearest_site(position: int, positions: Array) -> int | None:
+    """The nearest of a chromosome's site positions, within 2 kb. Samples have one site's summit a few bases apart."""
+    near = positions[np.abs(positions - position) <= SNAP_REACH]
+    return int(near[np.abs(near - position).argmin()]) if len(near) else None
+
+
+@dataclass(frozen=True)
+class PlacedEdit:
+    """An edit as it was `asked` for and as it is `made` in one sample, where it hits this many sites."""
+
+    asked: Edit
+    made: Edit
+    sites_hit: int
+
+
+def _on_own_sites(edit: Edit, positions: Array) -> Edit:
+    if edit.action == "cut":
+        return edit
+    first, last = nearest_site(edit.start, positions), nearest_site(edit.end - 1, positions)
+    start, end = edit.start if first is None else first, edit.end if last is None else last + 1
+    return replace(edit, start=start, end=end) if start < end else edit
+
+
+def place_edits(edits: Sequence[Edit], sites: pd.DataFrame) -> list[PlacedEdit]:
+    """Moves edits of sites onto this sample's own. A region stays as it is, and a site once deleted is not hit."""
+    chroms = {edit.chrom for edit in edits}
+    positions = {chrom: sites["position"][sites["chrom"] == chrom].to_numpy() for chrom in chroms}
+    remaining, placed = dict(positions), []
+    for asked in edits:
+        made, present = _on_own_sites(asked, positions[asked.chrom]), remaining[asked.chrom]
+        hit = (present >= made.start) & (present < made.end)
+        placed.append(PlacedEdit(asked, made, int(hit.sum())))
+        if made.action in _REMOVING:
+            remaining[asked.chrom] = present[~hit]
+    return placed
+
+
 def edited(sites: pd.DataFrame, edit: Edit, whole: pd.DataFrame, binding: Sequence[str]) -> pd.DataFrame:
     """A piece of the `whole` landscape after an edit. Its sites' `origin` is where they lay before any edit.
 
@@ -55,4 +95,4 @@ def edited(sites: pd.DataFrame, edit: Edit, whole: pd.DataFrame, binding: Sequen
         forward, reverse = (["motif_" + way, "nearby_" + way] for way in ("forward", "reverse"))
         sites.loc[hit, forward + reverse] = sites.loc[hit, reverse + forward].to_numpy()
         sites.loc[hit, "forward_probability"] = 1 - sites.loc[hit, "forward_probability"]
-    return sites[~hit] if edit.action in ("delete", "cut") else sites
+    return sites[~hit] if edit.action in _REMOVING else sites
