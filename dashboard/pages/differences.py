@@ -9,7 +9,7 @@ import pandas as pd
 from dash import html
 
 from ...core.analyses.differences.reasons import TELLING_RATIO, UNEXPLAINED, anchor_signals
-from ...core.analyses.differences.tasks import Differences, loops_at
+from ...core.analyses.differences.tasks import Differences, loops_at, shared_once
 from ...core.errors import InputError
 from ...core.features.site_signal import SiteSignal
 from ...core.features.subsets import ALL, ARCHITECTURAL
@@ -25,6 +25,7 @@ from ..figures.theme import PALE, cell_colours
 from ..view import Page, View, link
 from ..wording import counted, length, listed
 from .lanes import Signals, annotated_figure, drawable
+from .model_names import call_parameters
 from .pair_tables import pair_link, pair_table
 from .precision import chosen_precision, precision_slider
 from .study_data import annotated
@@ -51,7 +52,7 @@ def _kinds(view: View) -> dict[str, str]:
 class _Shown:
     task: Differences
     locus: Locus | None
-    loops: pd.DataFrame
+    loops: pd.DataFrame  # each shared one once
     uncompared: list[str]
 
     @classmethod
@@ -63,7 +64,8 @@ class _Shown:
         typed = view.text("locus")
         locus = parse_locus(typed, view.study.assembly, annotated(view, GENES)) if typed else None
         pairs = locus.touched_by(result.pairs) if locus else result.pairs
-        return cls(task, locus, loops_at(pairs, chosen_precision(view)), result.uncompared or [])
+        loops = shared_once(loops_at(pairs, chosen_precision(view)), task.cells[0], view.study.assembly)
+        return cls(task, locus, loops, result.uncompared or [])
 
     @property
     def kind(self) -> str:
@@ -72,6 +74,10 @@ class _Shown:
     @property
     def differing(self) -> pd.DataFrame:
         return self.loops[~self.loops["shared"]]
+
+    @property
+    def shared(self) -> pd.DataFrame:
+        return self.loops[self.loops["shared"]]
 
     def selected(self, view: View) -> pd.Series | None:
         """The loop that was clicked, or else the one with an anchor nearest to the middle, where a typed gene lies."""
@@ -115,7 +121,10 @@ def controls(view: View) -> Iterator[Block]:
 
 def _caveat(view: View, shown: _Shown) -> str:
     if not shown.task.predicted:
-        return "Loop assays miss many loops, so one that differs on sites about as good may be in both."
+        return (
+            "A loop is in both if any loop file of the other line has it, even off its sites. Loop assays miss many "
+            "loops, so one that differs on sites about as good may be in both."
+        )
     model = shown.task.predictions(view.study)[0].model
     return (
         f"Predictions of one model for both, trained on {listed(list(model.cells))} with "
@@ -148,7 +157,7 @@ def _locus(view: View, shown: _Shown, locus: Locus) -> Iterator[Block]:
         figure.heading(cell)
         base = figure.lane(f"{_KINDS[shown.kind]} loops", ARC_HEIGHT) + ARC_HEIGHT
         for shared, name, colour in ((True, _BOTH, PALE), (False, f"Only in {cell}", colours[cell])):
-            loops = shown.loops[(shown.loops["cell"] == cell) & (shown.loops["shared"] == shared)]
+            loops = shown.shared if shared else shown.differing[shown.differing["cell"] == cell]
             rows, name = drawable(loops, name)
             links = ["" if shared else link(loop=_name(*ends)) for ends in _ends(rows)]
             hover = [length(right - left) for _, left, right in _ends(rows)]
@@ -160,7 +169,8 @@ def _locus(view: View, shown: _Shown, locus: Locus) -> Iterator[Block]:
             figure.highlight(anchor, anchor + 1)
 
     def numbers() -> pd.DataFrame:
-        arcs = pair_table(shown.loops, **{"Cell line": shown.loops["cell"], _BOTH: shown.loops["shared"]})
+        lines = np.where(shown.loops["shared"], " and ".join(shown.task.cells), shown.loops["cell"])
+        arcs = pair_table(shown.loops, **{"Cell line": lines, _BOTH: shown.loops["shared"]})
         return pd.concat([arcs, *signals.tables()], ignore_index=True).convert_dtypes()
 
     caption = f"Click a coloured arc for its anchors, which are then marked in yellow. {_caveat(view, shown)}"
@@ -176,11 +186,10 @@ def summary(view: View) -> Iterator[Block]:
         return
     (cell, other), differing = _cells(view), shown.differing
     only, explained = differing["cell"].value_counts(), (differing["reason"] != UNEXPLAINED).sum()
-    both = (shown.loops["shared"] & (shown.loops["cell"] == cell)).sum()
     words = (
         f"{f'In {shown.locus}' if shown.locus else 'Over the genome'}, {cell} has "
-        f"{counted(only.get(cell, 0), f'{shown.kind} loop')} that {other} lacks and {both:,} that it has too; "
-        f"{only.get(other, 0):,} of {other}'s are not in {cell}."
+        f"{counted(only.get(cell, 0), f'{shown.kind} loop')} that {other} lacks and {len(shown.shared):,} that it "
+        f"has too; {only.get(other, 0):,} of {other}'s are not in {cell}."
     )
     if len(differing):
         words += f" For {explained:,} of these {len(differing):,}, the other line lacks a site or has worse ones."
@@ -213,6 +222,14 @@ def table(view: View) -> Iterator[Block]:
     yield Table("differing", title, data, caption, link=address, long=True)
 
 
+def _scoring(view: View, shown: _Shown, loop: pd.Series) -> dict[str, Any]:
+    """What makes the browser show the model and the calls of this page."""
+    if not shown.task.predicted:
+        return {}
+    calls = loops_at(view.need(shown.task).pairs, chosen_precision(view))
+    return call_parameters(view.study, shown.task.predictions(view.study)[0].model, calls)[loop["chrom"]]
+
+
 def anchors(view: View) -> Iterator[Block]:
     """One such loop's anchors in both lines."""
     shown = _Shown.of(view)
@@ -221,7 +238,7 @@ def anchors(view: View) -> Iterator[Block]:
         return
     cell, other = loop["cell"], shown.task.other(loop["cell"])
     place = f"{loop['chrom']}:{loop['left'] + 1:,}-{loop['right'] + 1:,}"
-    in_browser = pair_link(pair_table(loop.to_frame().T).iloc[0], cell=cell, stack=other)
+    in_browser = pair_link(pair_table(loop.to_frame().T).iloc[0], cell=cell, stack=other, **_scoring(view, shown, loop))
     yield Text(
         f"The loop {place} is {shown.kind} in {cell} only. There {other} has {loop['reason'].lower()}.",
         "finding",

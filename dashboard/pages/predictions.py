@@ -23,6 +23,7 @@ from ..figures.theme import BLUE, ORANGE, PALE
 from ..jobs import Job, Lane
 from ..view import JOBS, Page, View, link
 from ..wording import counted, listed
+from .model_names import OWN_MODEL, call_parameters, model_words
 from .pair_tables import observed_words, pair_link, pair_table
 from .precision import chosen_precision, precision_slider
 from .study_data import annotated
@@ -150,13 +151,14 @@ def calls_table(view: View) -> Iterator[Block]:
     rows = with_anchor_genes(rows, annotated(view, GENES), view.study.assembly).sort_values("score", ascending=False)
     observed = {"Observed": observed_words(rows)} if "label" in rows else {}
     table = pair_table(rows, Score=rows["score"], **observed)
+    called_by = call_parameters(view.study, task.model, rows)
     caption = "Positions are 1-based. Genes start within 5 kb of the anchor. Click a row to see it in the browser."
     yield Table(
         "calls",
-        f"Predicted loops, {_whose(task)}",
+        f"Predicted loops at a precision of {chosen_precision(view):.2f}, {_whose(task)}",
         table,
         caption,
-        link=lambda row: pair_link(row, cell=task.cell),
+        link=lambda row: pair_link(row, cell=task.cell, **called_by[row["Chromosome"]]),
         long=True,
     )
 
@@ -207,7 +209,8 @@ def variants(view: View) -> Iterator[Block]:
         "Score gained",
     ]
     caption = (
-        "Model predictions: loop scores summed over nearby pairs if the site is lost. No sequence is modelled, so "
+        f"Predictions of the {model_words(default_prediction(view.study, cell).model)}: loop scores summed over "
+        "nearby pairs if the site is lost. No sequence is modelled, so "
         "for a short variant this is the worst case. Inversions, duplications, long insertions and translocations "
         "are not modelled: they come last, without a predicted change."
     )
@@ -220,6 +223,7 @@ def variants(view: View) -> Iterator[Block]:
         link=lambda row: link(
             "/browser",
             cell=cell,
+            scores=OWN_MODEL,
             locus=f"{row['Chromosome']}:{max(row['Start'] - 500_000, 1)}-{row['End'] + 500_000}",
             edits=[] if row["Taken as"].startswith(NOT_MODELLED) else [row["Taken as"]],
         ),

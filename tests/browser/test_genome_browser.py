@@ -94,7 +94,7 @@ def test_a_click_on_a_loop_explains_it(page, address):
 
 
 def test_the_loop_table_filters_sorts_and_jumps(page, address, simulated):
-    page.goto(f"{address}/browser")
+    page.goto(f"{address}/browser?listed=all")
     page.get_by_label("Chromosome Filter Input").fill("chr7")
     first = page.locator("#loops .ag-row[row-index='0'] .ag-cell")
     expect(first.first).to_have_text("chr7")

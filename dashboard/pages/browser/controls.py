@@ -39,9 +39,9 @@ def navigation(view: View) -> Iterator[Block]:
     others = [other for other in view.study.cells if other != cell]
     if others:
         items.append(view.pick("Stack with", "stack", [state.NO_STACK, *others]))
-    tasks, scored = state.score_tasks(view, cell), state.scored(view, cell)
-    if len(tasks) > 1:
-        items.append(Choice("Scores", "scores", state.SCORE_LABELS, view.choice("scores", tasks)))
+    labels, scored = state.score_labels(view, cell), state.scored(view, cell)
+    if len(labels) > 1:
+        items.append(Choice("Scores", "scores", labels, state.chosen_scores(view, cell)))
     if scored and scored.scores is not None:
         hint = "It starts where there are about as many predicted loops as observed ones"
         items.append(Field("Score threshold", "threshold", f"{state.threshold(view, scored):.3f}", hint, (0, 1, 0.001)))

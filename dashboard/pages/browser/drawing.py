@@ -19,7 +19,7 @@ from ..lanes import Signals, annotated_figure, drawable
 from ..pair_tables import pair_table
 from . import state
 from .arcs import with_links
-from .what_if import draw_changes
+from .what_if import change_tables, draw_changes, edits_in_words
 
 _HIT, _MISS = "Hit (observed and predicted)", "Miss (observed, not predicted)"
 _OBSERVED_WEIGHT, _SELECTED_WEIGHT = 1.2, 3
@@ -63,8 +63,7 @@ def _arcs(view: View, figure: LocusFigure, cell: str, scored: state.Scored, pair
             rows, name = drawable(pairs[wanted], name)
             figure.scored_arcs(linked(rows), base, name, colour)
         mark_selected(called, base)
-        model = state.SCORE_LABELS[view.choice("scores", state.score_tasks(view, cell))].lower()
-        figure.note(f"Predicted in {cell}: {model} model, score ≥ {state.threshold(view, scored):.3f}")
+        figure.note(f"Predicted in {cell}: {scored.model}, score ≥ {state.threshold(view, scored):.3f}")
 
 
 def _sites(view: View, figure: LocusFigure, cell: str) -> None:
@@ -137,7 +136,7 @@ def tracks(view: View) -> Iterator[Block]:
         figure.highlight(site[1], site[1] + 1, RED)
 
     def numbers() -> pd.DataFrame:
-        arcs = [
+        arcs = change_tables(view) + [
             pair_table(pairs, **{"Cell line": cell, "Observed": pairs["label"], "Score": pairs["score"]})
             for cell, pairs in shown.items()
         ]
@@ -149,7 +148,9 @@ def tracks(view: View) -> Iterator[Block]:
         "Tracks show the highest value in each pixel."
     )
     title = f"In these {length(locus.width)}" + (f", {'; '.join(counts)}" if counts else "")
-    file = f"{' '.join(cells)} {locus}"
+    file, edits = f"{' '.join(cells)} {locus}", edits_in_words(view)
+    if edits:
+        title, file = f"{title}. What if, in {cells[0]}: {edits}", f"{file} what if {edits}"
     yield Chart("locus", title, figure.finish(), numbers, caption, wide=True, file=file, for_width=figure.for_width)
     yield from (*notes, *signals.warnings())
     if len(cells) > 1:

@@ -1,4 +1,4 @@
-"""One loop in detail, and the table of all loops."""
+"""One loop in detail."""
 
 from collections.abc import Iterator
 
@@ -6,26 +6,28 @@ import numpy as np
 import pandas as pd
 
 from ....core.analyses.balanced.fits import Fit
+from ....core.analyses.balanced.fold_models import held_out_score, models_task
 from ....core.analyses.balanced.scoring import explain
+from ....core.analyses.prediction.tasks import Prediction
 from ....core.engine.parts import Result
+from ....core.errors import InputError
 from ....core.features.columns import bin_pairs
-from ....core.genome.promoters import with_anchor_genes
 from ....core.genome.windows import BINS
-from ....core.learning.algorithms.registry import ALGORITHMS, MAIN_ALGORITHM
+from ....core.learning.algorithms.registry import ALGORITHMS
 from ....core.pairs.candidates import Candidates
-from ....core.study.inputs.annotations import GENES
 from ...blocks import Block, Button, Chart, Controls, Table, Text
 from ...figures.charts import Marks, bars
 from ...figures.theme import BLUE, RED, SEQUENTIAL
 from ...figures.window import Shading, by_bin, heat_map
-from ...view import View, link, stored
-from ...wording import MODEL_LABELS, TESTED_ON, length
+from ...view import NotBuilt, View, link
+from ...wording import MODEL_LABELS, length
+from ..model_names import model_words
 from ..pair_tables import observed_words, pair_link, pair_table
-from ..study_data import annotated
 from . import state
 
 _SHAP = "Contribution to the log-odds"
 _REASONS = 10
+_NOT_BUILT = "not built yet"
 _STATUS = {"yes": "an observed loop", "no": "not detected", "unknown": "a candidate"}
 
 
@@ -34,25 +36,49 @@ def _row(view: View, result: Result, cell: str) -> int | None:
     return state.selected_pair(view, view.basis(result, Candidates(cell)).pairs)
 
 
-def _scores(view: View, cell: str) -> Iterator[Block]:
-    scores = {}
+def _balanced_score(view: View, cell: str, algorithm: str, pair: pd.DataFrame) -> float | str:
+    """The fit's own score where the pair was in its sample, else that of its models; or why there is none."""
+    fit = view.peek(Fit(cell, algorithm=algorithm))
+    if fit:
+        tested = fit.scores["score"][fit.scores["candidate"] == _row(view, fit, cell)]
+        if len(tested):
+            return float(tested.iloc[0])
+    models = view.get(models_task(cell, algorithm))
+    if not models:
+        return _NOT_BUILT
+    key = "held-out score", models.path, *pair[["chrom", "left", "right"]].iloc[0]
+    try:
+        return view.session.cache.remember(lambda: held_out_score(view.study, cell, algorithm, pair, view.need), *key)
+    except NotBuilt:
+        return _NOT_BUILT
+    except InputError:  # the figure of its bins names the file
+        return "needs the track files"
+
+
+def _genome_score(view: View, prediction: Prediction) -> float | str:
+    result = view.get(prediction)
+    row = _row(view, result, prediction.cell) if result else None
+    return _NOT_BUILT if result is None or row is None else float(result.scores["score"].iloc[row])
+
+
+def _scores(view: View, cell: str, pair: pd.DataFrame) -> Iterator[Block]:
+    scores: dict[str, float | str] = {}
+    caption = "Every score is from a model that left this chromosome out."
     if cell in view.study.mapped_cells:
-        scores = {algorithm.label: np.nan for algorithm in ALGORITHMS.values()}
-        fits = {name: Fit(cell, algorithm=name, protocol=view.protocol) for name in ALGORITHMS}
-        for name, fit in stored(fits, view.peek).items():
-            tested = fit.scores["score"][fit.scores["candidate"] == _row(view, fit, cell)]
-            scores[MODEL_LABELS[name]] = float(tested.iloc[0]) if len(tested) else np.nan
-    for kind, result in stored(state.score_tasks(view, cell), view.peek).items():
-        row = _row(view, result, cell)
-        if row is not None and (kind == "genome" or view.protocol == "strict"):
-            label = "Genome-wide model" if kind == "genome" else MODEL_LABELS[MAIN_ALGORITHM]
-            scores[label] = float(result.scores["score"].iloc[row])
-    caption = (
-        f"Scores {TESTED_ON[view.protocol]}. A dash means that the pair is not among those tested in the balanced "
-        "sample. Balanced scores assume that half of all pairs loop; only the genome-wide score is a calibrated "
-        "chance."
-    )
-    yield Table("loop-scores", "Each model's score", pd.DataFrame([scores]), caption)
+        scores = {MODEL_LABELS[name]: _balanced_score(view, cell, name, pair) for name in ALGORITHMS}
+        caption += " The algorithms' balanced scores assume that half of all pairs loop."
+    prediction = state.genome_model(view, cell)
+    if prediction:
+        words = model_words(prediction.model)
+        scores[words[0].upper() + words[1:]] = _genome_score(view, prediction)
+        caption += " Only the genome-wide score is a calibrated chance."
+    if not scores:
+        return
+    numbers = {label: np.nan if isinstance(score, str) else score for label, score in scores.items()}
+    shown = {label: score if isinstance(score, str) else f"{score:.3f}" for label, score in scores.items()}
+    chrom, left, right = pair[["chrom", "left", "right"]].iloc[0]
+    title = f"Each model's score of {chrom}:{left + 1:,}-{right + 1:,} in {cell}"
+    yield Table("loop-scores", title, pd.DataFrame([numbers]), caption, shown=pd.DataFrame([shown]))
 
 
 def _reasons(view: View, cell: str, pair: pd.DataFrame) -> Iterator[Block]:
@@ -100,7 +126,7 @@ def loop_detail(view: View) -> Iterator[Block]:
             Button("Clear the selection", link(loop=None)),
         ]
     )
-    yield from _scores(view, cell)
+    yield from _scores(view, cell, pair)
     bins = np.vstack([bin_pairs(view.study.signal(cell, track, view.need), pair, range(BINS + 1)) for track in tracks])
     relative = np.abs(bins) / np.maximum(np.abs(bins).max(axis=1, keepdims=True), 1e-30)
     figure = heat_map(
@@ -115,34 +141,3 @@ def loop_detail(view: View) -> Iterator[Block]:
     )
     if cell in view.study.mapped_cells:
         yield from _reasons(view, cell, pair)
-
-
-def loop_table(view: View) -> Iterator[Block]:
-    """All observed or predicted loops of the cell line."""
-    cell = state.cells(view)[0]
-    scored = state.scored(view, cell)
-    if not scored:
-        return
-    genes, gene_task = annotated(view, GENES), GENES.task(view.study.spec)
-
-    def make() -> pd.DataFrame:
-        kept = scored.pairs["label"].to_numpy()
-        if scored.scores is not None:
-            kept = kept | (scored.scores >= scored.start_threshold)
-        pairs = with_anchor_genes(scored.with_scores(np.flatnonzero(kept)), genes, view.study.assembly)
-        return pair_table(pairs, Score=pairs["score"], Observed=observed_words(pairs))
-
-    gene_source = view.need(gene_task).path if gene_task and genes is not None else None
-    table = view.session.cache.remember(make, "loop table", scored.source, gene_source)
-    caption = (
-        "Observed loops, and those predicted at the starting threshold. Sort by a header, filter beneath it, and click "
-        "a row to go there."
-    )
-    yield Table(
-        "loops",
-        f"All {len(table):,} observed or predicted loops of {cell}",
-        table,
-        caption,
-        link=lambda row: pair_link(row, ""),
-        long=True,
-    )

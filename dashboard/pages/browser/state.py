@@ -1,8 +1,9 @@
 """What the browser's URL means: the locus, the cell lines, the scores and the selection."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
@@ -10,18 +11,20 @@ import pandas as pd
 from ....core.analyses.balanced.scoring import CandidateScores, PairScores, matching_threshold
 from ....core.analyses.prediction.calls import DEFAULT_PRECISION, is_called
 from ....core.analyses.prediction.tasks import GenomeScores, Prediction, can_predict, default_prediction
-from ....core.analyses.variants.edits import Edit
+from ....core.analyses.variants.edits import Edit, PlacedEdit, nearest_site, place_edits
 from ....core.engine.task import Task
 from ....core.genome.arrays import Array
 from ....core.genome.locus import Locus, parse_locus, rich_locus
 from ....core.learning.metrics import THRESHOLD
 from ....core.pairs.candidates import Candidates
+from ....core.pairs.sites import Sites, has_peak_sites
 from ....core.study.inputs.annotations import GENES
 from ....core.study.study import Study
 from ...view import RESULTS, View
+from ..model_names import OWN_MODEL, carried, model_words
 from ..study_data import annotated
 
-SCORE_LABELS = {"genome": "Genome-wide", "balanced": "Balanced"}
+SCORE_LABELS = {OWN_MODEL: "Genome-wide", "balanced": "Balanced"}
 SCALES = {"auto": "Auto", "shared": "Shared", "fixed": "Fixed", "log": "Log"}
 NO_STACK = "nothing"
 MAX_EDITS = 20
@@ -53,23 +56,63 @@ def shown_tracks(view: View) -> list[str]:
     return view.many("tracks", tracks, opening)
 
 
-def genome_model(view: View, cell: str) -> Prediction | None:
-    """The prediction that the browser and what-if use, where there can be one."""
+def _own_prediction(view: View, cell: str) -> Prediction | None:
     return default_prediction(view.study, cell) if can_predict(view.study, cell) else None
 
 
+def _carried_predictions(view: View, cell: str) -> dict[str, Prediction]:
+    """By each model of `carried` whose tracks the cell line has."""
+    study = view.study
+    return {
+        name: Prediction(cell, model)
+        for name, model in carried(study).items()
+        if has_peak_sites(study, cell) and all(study.track_named(cell, track) for track in model.tracks)
+    }
+
+
+def genome_model(view: View, cell: str) -> Prediction | None:
+    """The prediction that the browser and what-if use, where there can be one."""
+    return _carried_predictions(view, cell).get(view.text("scores")) or _own_prediction(view, cell)
+
+
 def score_tasks(view: View, cell: str) -> dict[str, Task[Study, GenomeScores | PairScores]]:
-    """The ways to score this cell line's candidates; a stored one comes first, and of those the genome-wide one."""
+    """The ways to score this cell line's candidates; a stored one comes first, and of those the genome-wide one.
+
+    The models of other cell lines come last, where they are stored or the address names them.
+    """
     tasks: dict[str, Task[Study, GenomeScores | PairScores]] = {}
-    model = genome_model(view, cell)
-    if model:
-        tasks["genome"] = model
+    own = _own_prediction(view, cell)
+    if own:
+        tasks[OWN_MODEL] = own
     if cell in view.study.mapped_cells:
         tasks["balanced"] = CandidateScores(cell)
     unbuilt = [name for name, task in tasks.items() if not view.study.stored(task)]
     if unbuilt:
         view.text(RESULTS)
-    return {name: tasks[name] for name in sorted(tasks, key=lambda name: name in unbuilt)}
+    tasks = {name: tasks[name] for name in sorted(tasks, key=lambda name: name in unbuilt)}
+    for name, task in _carried_predictions(view, cell).items():
+        if task != own and (name == view.text("scores") or view.study.stored(task)):
+            tasks[name] = task
+    return tasks
+
+
+def chosen_scores(view: View, cell: str) -> str:
+    """A key of `score_tasks`, or nothing if there are none."""
+    tasks, named = score_tasks(view, cell), _carried_predictions(view, cell).get(view.text("scores"))
+    if named:
+        return next(name for name, task in tasks.items() if task == named)
+    return view.choice("scores", tasks) if tasks else ""
+
+
+def score_labels(view: View, cell: str) -> dict[str, str]:
+    """Short words for each of the `score_tasks`."""
+    labels = {}
+    for name, task in score_tasks(view, cell).items():
+        if isinstance(task, Prediction) and task.model.for_others:
+            labels[name] = f"Trained on {' + '.join(task.model.cells)} ({', '.join(task.model.tracks)})"
+        else:
+            labels[name] = SCORE_LABELS[name]
+    return labels
 
 
 @dataclass(frozen=True)
@@ -80,6 +123,7 @@ class Scored:
     source: Path  # the stored result that decides all of it
     scores: Array | None = None
     start_threshold: float = THRESHOLD
+    model: str = ""  # whose scores they are, in words
 
     def on(self, chrom: str) -> Array:
         """The rows of a chromosome, by their left anchor."""
@@ -103,8 +147,8 @@ def _labelled(pairs: pd.DataFrame) -> pd.DataFrame:
 def scored(view: View, cell: str, asking: bool = False) -> Scored | None:
     """None until the candidates are built. One section of the page is `asking` for what is missing."""
     look = view.get if asking else view.peek
-    tasks = score_tasks(view, cell)
-    result = look(tasks[view.choice("scores", tasks)]) if tasks else None
+    task = score_tasks(view, cell).get(chosen_scores(view, cell))
+    result = look(task) if task else None
     if result is None:
         candidates = look(Candidates(cell))
         return Scored(_labelled(candidates.pairs), candidates.path) if candidates else None
@@ -117,7 +161,8 @@ def scored(view: View, cell: str, asking: bool = False) -> Scored | None:
         return matching_threshold(scores["score"].to_numpy(), int(is_called(scores, DEFAULT_PRECISION).sum()))
 
     start = view.session.cache.remember(start_threshold, "threshold", result.path)
-    return Scored(pairs, result.path, scores["score"].to_numpy(), round(start, 3))
+    model = model_words(task.model) if isinstance(task, Prediction) else "balanced XGBoost model"
+    return Scored(pairs, result.path, scores["score"].to_numpy(), round(start, 3), model)
 
 
 def threshold(view: View, candidates: Scored) -> float:
@@ -147,12 +192,36 @@ def selected_pair(view: View, pairs: pd.DataFrame) -> int | None:
     return int(rows[0]) if len(rows) else None
 
 
-def selected_site(view: View) -> tuple[str, int] | None:
-    """Its chromosome and position."""
+def asked_site(view: View) -> tuple[str, int] | None:
+    """The chromosome and position that the address names, which may be those of another cell line's site."""
     match = re.fullmatch(r"(\S+):(\d{1,10})", view.text("site"))
-    return (match[1], int(match[2]) - 1) if match else None
+    return (view.study.assembly.match(match[1]) or match[1], int(match[2]) - 1) if match else None
+
+
+def selected_site(view: View) -> tuple[str, int] | None:
+    """The chromosome and position of the chosen cell line's own site there, if it has one."""
+    asked = asked_site(view)
+    result = view.peek(Sites(cells(view)[0])) if asked else None
+    if not (asked and result):
+        return None
+    (chrom, position), sites = asked, result.sites
+    own = nearest_site(position, sites["position"][sites["chrom"] == chrom].to_numpy())
+    return None if own is None else (chrom, own)
+
+
+def edit_texts(view: View) -> list[str]:
+    """The edits as the address has them. Unlike other lists this one has repeats: a second flip undoes the first."""
+    return [unquote(text) for text in view.text("edits").split(",") if text]
+
+
+def placed_edits(view: View) -> list[PlacedEdit]:
+    """The what-if edits on the chosen cell line's sites, in the order in which they were made."""
+    parsed = [Edit.parse(text) for text in edit_texts(view)[:MAX_EDITS]]
+    asked = [replace(edit, chrom=view.study.assembly.match(edit.chrom) or edit.chrom) for edit in parsed]
+    result = view.peek(Sites(cells(view)[0])) if asked else None
+    return place_edits(asked, result.sites) if result else []
 
 
 def edits(view: View) -> list[Edit]:
-    """The what-if edits, in the order in which they were made."""
-    return [Edit.parse(text) for text in view.items("edits")[:MAX_EDITS]]
+    """Those that change anything."""
+    return [edit.made for edit in placed_edits(view) if edit.sites_hit or edit.made.action == "cut"]

@@ -5,58 +5,150 @@ from collections.abc import Iterator
 import pandas as pd
 from dash import html
 
-from ....core.analyses.variants.edits import ACTIONS, WEAKENED, Edit
-from ....core.analyses.variants.what_if import WhatIf
+from ....core.analyses.prediction.tasks import Prediction
+from ....core.analyses.variants.edits import ACTIONS, WEAKENED, Edit, PlacedEdit
+from ....core.analyses.variants.what_if import MAX_VIEW, WhatIf
 from ....core.errors import InputError
-from ....core.genome.locus import parse_locus
-from ...blocks import Block, Button, Controls, Field, Text
+from ....core.genome.locus import Locus, parse_region
+from ....core.genome.promoters import with_anchor_genes
+from ....core.pairs.sites import Sites
+from ....core.pairs.snapping import SNAP_REACH
+from ....core.study.inputs.annotations import GENES
+from ...blocks import Block, Button, Controls, Field, Table, Text
 from ...figures.locus import ARC_HEIGHT, LocusFigure
 from ...figures.theme import GREEN, RED
 from ...view import View, link
-from ...wording import counted
+from ...wording import counted, length
+from ..model_names import model_words
+from ..pair_tables import pair_link, pair_table
+from ..study_data import annotated
 from . import state
 from .arcs import with_links
 
 _VISIBLE_CHANGE = 0.03
+_REACH = length(SNAP_REACH)
+_DONE = {"delete": "site deleted", "weaken": "site weakened", "flip": "motif flipped", "cut": "deleted"}
+
+
+def _edit_words(edit: Edit) -> str:
+    place = str(Locus(edit.chrom, edit.start, edit.end))
+    if edit.end - edit.start == 1:
+        place = f"{edit.chrom}:{edit.end:,}"
+    size = f" ({edit.end - edit.start:,} bp)" if edit.action == "cut" else ""
+    return f"{place}{size} {_DONE[edit.action]}"
+
+
+def edits_in_words(view: View) -> str:
+    """The edits that take effect, for a title. It is empty if there are none."""
+    return "; ".join(map(_edit_words, state.edits(view)))
+
+
+def _remark(edit: PlacedEdit, cell: str) -> Text | None:
+    asked, made = edit.asked, edit.made
+    if made.action == "cut" and not edit.sites_hit:
+        return Text(f"{_edit_words(made)}: it hits no site of {cell}, and only brings its two sides closer.")
+    if not edit.sites_hit:
+        words = f"{_edit_words(asked)}: it hits no site, as {cell} has none left within {_REACH}. It changes nothing."
+        return Text(words, "warning")
+    if made != asked:
+        distance = max(abs(made.start - asked.start), abs(made.end - asked.end))
+        return Text(f"{_edit_words(made)}: this is {cell}'s own site, {distance:,} bp from where the edit was made.")
+    return None
+
+
+def _edit_list(view: View, cell: str) -> Iterator[Block]:
+    texts, placed = state.edit_texts(view), state.placed_edits(view)
+    buttons = [
+        Button(
+            f"✕ {_edit_words(edit.made)}",
+            link(edits=[*texts[:place], *texts[place + 1 :]] or None),
+            hint="Remove this edit",
+        )
+        for place, edit in enumerate(placed)
+    ]
+    if buttons:
+        yield Controls([html.Strong("Edits", className="field"), *buttons])
+    yield from filter(None, (_remark(edit, cell) for edit in placed))
+    if len(texts) > state.MAX_EDITS:
+        yield Text(f"Only the first {state.MAX_EDITS} of these {len(texts)} edits are made. Remove some.", "warning")
 
 
 def edit_controls(view: View) -> Iterator[Block]:
-    """The what-if buttons, once a site or a region is chosen."""
+    """The what-if buttons, once a site or a region is chosen, and the edits so far."""
     if view.text("loop"):
         yield Text("A pair is selected.", link=("See its bins, scores and reasons below.", "#loop-scores"))
-    site, made = state.selected_site(view), view.items("edits")
-    if not (site or made or view.text("region") or view.text("whatif")):
+    asked, made = state.asked_site(view), state.edit_texts(view)
+    if not (asked or made or view.text("region") or view.text("whatif")):
         return
-    if not state.genome_model(view, state.cells(view)[0]):
+    cell, site = state.cells(view)[0], state.selected_site(view)
+    if not state.genome_model(view, cell):
         raise InputError("What-if needs the genome-wide model, and that needs a peak file of sites.")
-    buttons = []
+    title, buttons, problems = "What if… click a diamond in the Sites lane", [], []
     if site:
+        title = f"What if… site {site[0]}:{site[1] + 1:,}"
         for action in ("delete", "weaken", "flip"):
             edit = str(Edit(action, site[0], site[1], site[1] + 1))
             hint = f"To {WEAKENED:.0%} of its height" if action == "weaken" else ""
             buttons.append(Button(ACTIONS[action], link(edits=[*made, edit]), hint=hint))
-    region = Field("Or a region", "region", view.text("region"), "chr8:128,700,000-128,800,000")
-    problem, cut = None, []
+    elif asked and view.peek(Sites(cell)):
+        problems.append(f"{cell} has no site within {_REACH} of {asked[0]}:{asked[1] + 1:,}.")
+    region, cut = Field("Or a region", "region", view.text("region"), "chr8:128,700,000-128,800,000"), []
     if region.value:
         try:
-            span = parse_locus(region.value, view.study.assembly)
-            cut = [
-                Button(
-                    ACTIONS["cut"], link(edits=[*made, str(Edit("cut", span.chrom, span.start, span.end))], region=None)
-                )
-            ]
+            span = parse_region(region.value, view.study.assembly)
+            edit = str(Edit("cut", span.chrom, span.start, span.end))
+            cut.append(Button(ACTIONS["cut"], link(edits=[*made, edit], region=None), hint=f"{span.width:,} bp"))
         except InputError as error:
-            problem = Text(str(error), "warning")
+            problems.append(str(error))
     undo = [Button("Undo", link(edits=made[:-1] or None))] if made else []
-    title = html.Strong(
-        f"What if… site {site[0]}:{site[1] + 1:,}" if site else "What if… click a diamond in the Sites lane",
-        className="field",
-    )
-    yield Controls(
-        [title, *buttons, region, *cut, *undo, Button("Close", link(edits=None, site=None, region=None, whatif=None))]
-    )
-    if problem:
-        yield problem
+    close = Button("Close", link(edits=None, site=None, region=None, whatif=None))
+    yield Controls([html.Strong(title, className="field"), *buttons, region, *cut, *undo, close])
+    yield from (Text(problem, "warning") for problem in problems)
+    yield from _edit_list(view, cell)
+
+
+def _changes(view: View, model: Prediction, locus: Locus) -> pd.DataFrame:
+    """The pairs in view whose score the edits change visibly, the largest change first."""
+    edits = state.edits(view)
+
+    def compare() -> pd.DataFrame:
+        changes = WhatIf(view.study, model, view.need).compare(edits, locus).assign(chrom=locus.chrom)
+        visible = changes[changes["change"].abs() >= _VISIBLE_CHANGE]
+        return visible.sort_values("change", key=abs, ascending=False)
+
+    sources = view.need(model.model).path, view.need(model.landscape).path
+    return view.session.cache.remember(compare, "what if", sources, edits, locus)
+
+
+def change_tables(view: View) -> list[pd.DataFrame]:
+    """The changed loops in view, each row with its edits: one table, or none while there is nothing to compare."""
+    cell = state.cells(view)[0]
+    model = state.genome_model(view, cell)
+    if not (state.edits(view) and model and view.peek(model)):
+        return []
+    locus = state.locus(view)
+    if locus.width > MAX_VIEW:
+        return []
+    changes = with_anchor_genes(_changes(view, model, locus), annotated(view, GENES), view.study.assembly)
+    table = pair_table(changes, Before=changes["before"], After=changes["after"], Change=changes["change"])
+    return [table.assign(**{"Cell line": cell, "Edits": edits_in_words(view)})]
+
+
+def changed_loops(view: View) -> Iterator[Block]:
+    """The table of what the edits change."""
+    cell = state.cells(view)[0]
+    model = state.genome_model(view, cell) if state.edit_texts(view) else None
+    if not model:
+        return
+    for table in change_tables(view):
+        if len(table):
+            title = f"Predicted changes in {cell}, {state.locus(view)}, with {edits_in_words(view)}"
+            caption = (
+                f"Scores of the {model_words(model.model)}, before and after the edits, for pairs that change by at "
+                f"least {_VISIBLE_CHANGE}. A pair that has lost a site scores 0. Positions are those before any edit."
+            )
+            data = table.drop(columns=["Cell line", "Edits"])
+            yield Table("changes", title, data, caption, link=lambda row: pair_link(row, ""), long=True)
 
 
 def draw_changes(view: View, figure: LocusFigure, cell: str) -> Iterator[Text]:
@@ -65,11 +157,10 @@ def draw_changes(view: View, figure: LocusFigure, cell: str) -> Iterator[Text]:
     if not (edits and model and view.get(model)):
         return
     try:
-        changes = WhatIf(view.study, model, view.need).compare(edits, figure.locus)
+        changes = _changes(view, model, figure.locus)
     except InputError as error:
         yield Text(str(error), "warning")
         return
-    changes = changes[changes["change"].abs() >= _VISIBLE_CHANGE]
     base = figure.lane("What if: stronger", ARC_HEIGHT, "predicted") + ARC_HEIGHT
     figure.lane("What if: weaker", ARC_HEIGHT, "predicted")
     hover = pd.Series(
@@ -80,6 +171,7 @@ def draw_changes(view: View, figure: LocusFigure, cell: str) -> Iterator[Text]:
         changed = changes[(changes["change"] > 0) == upward]
         for width, rows in changed.groupby((1 + changed["change"].abs() * 5).round()):
             figure.arcs(rows, base, upward, name, colour, width)
+    figure.note(f"What if: {model_words(model.model)}, changes of at least {_VISIBLE_CHANGE}")
     for edit in (edit for edit in edits if edit.chrom == figure.locus.chrom):
         figure.highlight(edit.start, edit.end, RED)
     yield Text(

@@ -12,7 +12,7 @@ def test_a_pair_where_no_loops_were_called_is_never_said_to_be_undetected(tmp_pa
     loops = write_planted(tmp_path) / "A.bedpe"
     loops.write_text("".join(line for line in loops.read_text().splitlines(True) if line < "chr4"))
     api.build(tmp_path, api.Plan(subsets=["all"], algorithms=["xgboost"], importance=False, extras=["predictions"]))
-    view = View(Session(tmp_path, read_only=True), {"locus": "chr5", "precision": "0.3"})
+    view = View(Session(tmp_path, read_only=True), {"locus": "chr5", "precision": "0.3", "listed": "all"})
     locus = find_block("/browser", "locus", view)
     assert "no loops were called on chr5" in locus.title
     assert {trace["name"] for trace in locus.figure["data"] if "name" in trace} == {"Predicted"}
