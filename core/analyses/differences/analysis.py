@@ -12,7 +12,7 @@ from ...pairs.sites import has_peak_sites
 from ...study.study import Study
 from ..analysis import COMMON_QUESTIONS, Analysis, Request, stacked
 from ..prediction.calls import DEFAULT_PRECISION
-from .tasks import Differences, first_comparisons, loops_at
+from .tasks import Differences, loops_at
 
 
 def _site_signals(study: Study, cells: tuple[str, str]) -> Iterator[AnyTask]:
@@ -20,10 +20,12 @@ def _site_signals(study: Study, cells: tuple[str, str]) -> Iterator[AnyTask]:
 
 
 def _tasks(study: Study, request: Request) -> Iterator[AnyTask]:
-    for cells in first_comparisons(study, request.cells):
-        if set(cells) <= set(study.mapped_cells):
-            yield Differences.between(study, *cells, predicted=False)
-        yield from _site_signals(study, cells)
+    """What the page opens on for each pair: the observed loops if both lines have them, or else the predicted."""
+    for task in _every_comparison(study):
+        both_mapped = set(task.cells) <= set(study.mapped_cells)
+        if set(task.cells) & set(request.cells) and not (task.predicted and both_mapped):
+            yield task
+            yield from _site_signals(study, task.cells)
 
 
 def _every_comparison(study: Study) -> Iterator[Differences]:
