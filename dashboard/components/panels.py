@@ -5,6 +5,7 @@ from typing import Any
 
 from dash import dcc, html
 
+from ...core.analyses.remedy import build_command
 from ..blocks import Block, Button, Chart, Controls, Table, Text
 from ..labelled import IMAGE_FORMATS, PNG_SCALES, TABLE_FORMATS, WIDTHS, file_stem, formats_of, shown_figure, shown_text
 from ..view import Page, View
@@ -89,7 +90,11 @@ def _missing(view: View, slot: int) -> html.Div:
     state = "Not built yet" if view.missing else "An earlier method made this, and a build replaces it"
     words = f"{state}: {tasks[0].describe()}{more}"
     if view.session.read_only:
-        return html.Div(f"{words} The study's owner can add it with `loopscope build`.", className="missing")
+        command = build_command(view.study, tasks)
+        remedy: list[Any] = ["The study's owner can build it here, in a dashboard that is not read-only."]
+        if command:
+            remedy = ["The study's owner can build it by running this in its folder: ", html.Code(command)]
+        return html.Div(html.Span([f"{words} ", *remedy]), className="missing")
     if any(job.active and job.tasks >= set(tasks) for job in view.session.jobs):
         return html.Div([f"{words} It is on its way and will appear here.", html.Progress()], className="missing")
     buttons = [

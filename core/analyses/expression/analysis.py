@@ -25,10 +25,13 @@ def _possible_fits(study: Study, cells: Iterable[str], measured: list[str]) -> l
 
 
 def expression_fits(study: Study, cells: Iterable[str]) -> Iterator[ExpressionFit]:
-    """Every model of those of the cell lines that the table has. It is read if it has not been."""
+    """Every model of those of the cell lines that the table has. It is read if it has not been.
+
+    A read-only study cannot read it, and until then takes every cell line to be in it, as the page does.
+    """
     table = ReadExpression.of(study.spec)
-    levels = study.stored(table) or study.run(table)
-    for fit in _possible_fits(study, cells, [cell for cell in study.cells if levels.has(cell)]):
+    levels = study.stored(table) if study.store.read_only else study.stored_or_run(table)
+    for fit in _possible_fits(study, cells, [cell for cell in study.cells if not levels or levels.has(cell)]):
         yield fit
         if fit.trained_on:
             yield fit.home
