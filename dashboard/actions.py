@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from ..core import steps
+from ..core.engine.task import AnyTask
 from ..core.errors import InputError
-from ..core.features.subsets import delete_subset
 from ..core.io.files import write_error
 from ..core.study.study_file import STUDY_FILE
 from .jobs import Job, Lane
 from .pages import page_at
-from .pages.compare import run_new_subset
+from .pages.compare import delete_saved_subset, restore_subset, run_new_subset
 from .pages.data.saving import use_sites
 from .pages.predictions import rank_variants
 from .view import PAGE, View, blocks_of
@@ -20,12 +20,22 @@ OWN_STUDY = "my-study"  # the folder, in the served one, of a study that is star
 def build_missing(view: View, section: int | None = None) -> None:
     """Queues what a section or the page lacks or has outdated. Drawing it tells, so no task comes from outside."""
     page = page_at(view.text(PAGE), view.session)
-    for place, drawn in enumerate(page.sections):
-        if section in (None, place):
-            blocks_of(drawn, view)
-    tasks = list(dict.fromkeys([*view.missing, *view.outdated]))
+    study = view.study
+
+    def lacking() -> list[AnyTask]:
+        """A section that ends at a missing result tells of the next only once that is built."""
+        fresh = View(view.session, view.parameters)
+        if fresh.study is not study:
+            return []
+        for place, drawn in enumerate(page.sections):
+            if section in (None, place):
+                blocks_of(drawn, fresh)
+        return list(dict.fromkeys([*fresh.missing, *fresh.outdated]))
+
+    tasks = lacking()
     if tasks:
-        view.session.build(tasks[0].describe() if len(tasks) == 1 else f"{page.title}: {len(tasks)} results", tasks)
+        title = tasks[0].describe() if len(tasks) == 1 else f"{page.title}: {len(tasks)} results"
+        view.session.build(title, tasks, lacking)
 
 
 def build_and_explore(view: View) -> str:
@@ -35,11 +45,9 @@ def build_and_explore(view: View) -> str:
 
 
 def cancel(view: View, number: int) -> None:
-    """Cancels a job; one of the background build takes the rest with it."""
+    """Cancels one job, or dismisses it if it has failed."""
     for job in view.session.jobs:
-        if job.number == number:
-            if job.active and job in view.session.lanes.background.jobs:
-                view.session.lanes.background.cancel_all()
+        if job.number == number and job.state != "done":
             job.state = "cancelled"
 
 
@@ -74,12 +82,14 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
     "build": build_missing,
     "build-everything": build_and_explore,
     "cancel": cancel,
+    "cancel-background": lambda view: view.session.lanes.background.cancel_all(),
     "encode-example": get_encode_example,
     "own-study": start_own_study,
     "use-sites": use_sites,
     "run-subset": run_new_subset,
     "rank-variants": rank_variants,
-    "delete-subset": lambda view, name: delete_subset(view.study, name),
+    "delete-subset": delete_saved_subset,
+    "restore-subset": restore_subset,
 }
 
 

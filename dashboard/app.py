@@ -51,6 +51,7 @@ def _register(app: Dash, session: Session) -> None:
             if last_read and all(parameters.get(name) == value for name, value in last_read.items()):
                 children.append(no_update)
                 view.read = last_read
+                warned |= view.warnings
             elif slot == _FRAME_SLOT:
                 children.append(shell.frame(view, page))
             elif slot < len(page.sections):

@@ -1,7 +1,7 @@
 """What one server holds: its folder, its study as it now stands, and its jobs."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,6 +13,7 @@ from ..core.analyses.plan import Plan, stages
 from ..core.engine.store import stamp
 from ..core.engine.task import AnyTask
 from ..core.errors import InputError
+from ..core.features.subsets import Subset
 from ..core.study.study import Study
 from ..core.study.study_file import study_path
 from .cache import Cache
@@ -38,6 +39,7 @@ class Session:
         self.notice = ""
         self.findings: list[Finding] = []
         self.edits = Edits()
+        self.deleted_subsets: dict[str, Subset] = {}  # so that deleting can be undone
         self.cache = Cache()
         self._study: Study | None = None
         self._opened = 0
@@ -78,6 +80,7 @@ class Session:
         """Serves another study from now on."""
         with self._guard:
             self.path, self._study, self.findings, self.edits = path, None, [], Edits()
+            self.deleted_subsets = {}
 
     def state(self) -> dict[str, str]:
         """Marks that change when the study, the stored results, the saved subsets or the jobs do."""
@@ -110,10 +113,18 @@ class Session:
         if self.lanes and build:
             self.build_everything()
 
-    def build(self, title: str, tasks: Sequence[AnyTask]) -> None:
-        """Queues tasks that a user asked for."""
+    def build(self, title: str, tasks: Sequence[AnyTask], lacking: Callable[[], Sequence[AnyTask]] = list) -> None:
+        """Queues tasks that a user asked for. The job goes on for as long as `lacking` then names new ones."""
         study = self.study
-        self.lanes.asked.add(Job(title, lambda job, lane: lane.build(job, study, tasks), frozenset(tasks)))
+
+        def work(job: Job, lane: Lane) -> None:
+            pending = tasks
+            while pending:
+                job.tasks |= frozenset(pending)
+                lane.build(job, study, pending)
+                pending = [task for task in lacking() if task not in job.tasks]
+
+        self.lanes.asked.add(Job(title, work, frozenset(tasks)))
 
     def build_everything(self) -> None:
         """Queues, in the background, all that the pages open on."""

@@ -89,7 +89,10 @@ def _job(job: Job, queued_behind: int = 0) -> html.Div:
         filled = {} if job.share is None else attributes(value=f"{job.share:.2f}")
         parts.append(html.Progress(max="1", **filled))
     button = Button("Dismiss" if job.state == "failed" else "Cancel", action=["cancel", job.number])
-    return html.Div([*parts, html.Span(job.status), draw_control(button)], className=f"job {job.state}")
+    parts += [html.Span(job.status), draw_control(button)]
+    if queued_behind:
+        parts.append(draw_control(Button(f"Cancel all {queued_behind + 1}", action=["cancel-background"])))
+    return html.Div(parts, className=f"job {job.state}")
 
 
 def jobs_panel(session: Session) -> list[html.Div]:

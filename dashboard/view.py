@@ -1,6 +1,7 @@
 """A request for a page: the URL's parameters, checked, and the stored results."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote, urlencode
@@ -12,14 +13,16 @@ from ..core.errors import InputError
 from ..core.features.subsets import STANDARD, Subset, known_subsets
 from ..core.learning.algorithms.registry import ALGORITHMS, MAIN_ALGORITHM
 from ..core.study.study import Study
-from .blocks import Block, Chart, Choice, Table, Text
+from .blocks import Block, Chart, Choice, Controls, More, Table, Text
 from .session import Session
-from .wording import EARLIER, PARTLY_EARLIER, subset_labels
+from .wording import EARLIER, PARAMETER_NOUNS, PARTLY_EARLIER, listed, subset_labels
 
 K = TypeVar("K")
 
 # Beside the URL's parameters, these stand for the state of the server.
 PAGE, STUDY, RESULTS, SUBSETS, JOBS = "_page", "_study", "_results", "_subsets", "_jobs"
+_WARNED = "_warned "  # before the words of a warning, among what a section has read; no parameter has such a name
+_SECOND_CELLS = ("other", "stack", "source")  # parameters that name a cell line beside the chosen one
 
 
 def _in_url(value: object) -> object:
@@ -52,6 +55,7 @@ class View:
     read: dict[str, str | None] = field(default_factory=dict)
     missing: list[AnyTask] = field(default_factory=list)
     used: list[tuple[AnyTask, bool]] = field(default_factory=list)  # each with whether its result is `earlier`
+    refused: list[Text] = field(default_factory=list)  # a warning for each time that the URL could not be followed
 
     @property
     def study(self) -> Study:
@@ -65,26 +69,53 @@ class View:
         return self.parameters.get(name) or default
 
     def choice(self, name: str, options: Iterable[str], default: str | None = None) -> str:
-        """A parameter if it is one of the options, else the default, else the first option."""
-        options = list(options)
-        return next(value for value in (self.text(name), default, *options) if value is not None and value in options)
+        """A parameter if it is one of the options; else, with a warning, the default or the first option."""
+        options, given = list(options), self.text(name)
+        chosen = next(value for value in (given, default, *options) if value is not None and value in options)
+        # Choosing the cell line that was being compared with makes the two change places, as anyone would expect.
+        changed_places = name in _SECOND_CELLS and given == self.parameters.get("cell")
+        if given and given != chosen and not changed_places:
+            self._refuse(name, [given], f"It shows {self._quoted(name, chosen)} instead.", None)
+        return chosen
+
+    def _quoted(self, name: str, value: str) -> str:
+        noun = PARAMETER_NOUNS.get(name)
+        if noun == "subset":
+            value = self.label(value)
+        elif noun == "algorithm" and value in ALGORITHMS:
+            value = ALGORITHMS[value].label
+        return f"“{value}”"
+
+    def _refuse(self, name: str, values: list[str], outcome: str, kept: list[str] | None) -> None:
+        """Notes that the URL asks for what is not there. Its link leaves only what is `kept` in the parameter."""
+        asked = listed([self._quoted(name, value) for value in values])
+        words = f"This page cannot show the {PARAMETER_NOUNS.get(name, name)} {asked}. {outcome}"
+        self.refused.append(Text(words, "warning", ("Dismiss", link("", **{name: kept}))))
 
     def items(self, name: str) -> list[str]:
         """A parameter that lists several things."""
         return list(dict.fromkeys(unquote(item) for item in self.text(name).split(",") if item))
 
     def many(self, name: str, options: Iterable[str], default: Sequence[str]) -> list[str]:
-        """Those of its items that are options; the default if the parameter is absent."""
+        """Those of its items that are options, with a warning of the others; the default if it is absent."""
         known = set(options)
-        return [item for item in (self.items(name) if self.text(name) else default) if item in known]
+        if not self.text(name):
+            return [item for item in default if item in known]
+        kept = [item for item in self.items(name) if item in known]
+        unknown = [item for item in self.items(name) if item not in known]
+        if unknown:
+            self._refuse(name, unknown, "It goes on without.", kept or None)
+        return kept
 
     def number(self, name: str, default: float, lowest: float, highest: float) -> float:
-        """A parameter if it is a number within the limits, else the default."""
-        try:
-            value = float(self.text(name))
-        except ValueError:
-            return default
-        return value if lowest <= value <= highest else default
+        """A parameter if it is a number within the limits; else, with a warning, the default."""
+        given = self.text(name)
+        with suppress(ValueError):
+            if lowest <= float(given) <= highest:
+                return float(given)
+        if given:
+            self._refuse(name, [given], f"It takes {lowest:g} to {highest:g}, and uses its default instead.", None)
+        return default
 
     def peek(self, task: Task[Any, R], /) -> R | None:
         """The stored result, where the section can do without it."""
@@ -185,6 +216,11 @@ class View:
         """A control for `cell`."""
         return self.pick("Cell line", "cell", self.mapped_cells)
 
+    @property
+    def warnings(self) -> set[str]:
+        """Those of the section. They are kept with what it read, so they are known while it is not drawn again."""
+        return {name.removeprefix(_WARNED) for name in self.read if name.startswith(_WARNED)}
+
     def address(self, path: str) -> str:
         """An address that gives this section again."""
         return link(path, **{name: value for name, value in self.read.items() if value and name[0] != "_"})
@@ -218,18 +254,41 @@ def _marked(block: Block, mark: str) -> Block:
     return block
 
 
+def _worth_offering(items: Sequence[Any]) -> list[Any]:
+    """The controls that do something: a choice of one does not."""
+    offered = []
+    for item in items:
+        if isinstance(item, More):
+            settings = _worth_offering(item.items)
+            if settings:
+                offered.append(replace(item, items=settings))
+        elif not (isinstance(item, Choice) and isinstance(item.value, str) and len(item.options) < 2):
+            offered.append(item)
+    return offered
+
+
 def blocks_of(section: Section, view: View) -> list[Block]:
-    """As many of the section's blocks as the stored results allow, marked if an earlier method made any of those."""
+    """As many of the section's blocks as the stored results allow, marked if an earlier method made any of those.
+
+    A warning comes first for each thing that the URL asks for in vain.
+    """
     blocks: list[Block] = []
-    used_before = len(view.used)
+    used_before, refused_before = len(view.used), len(view.refused)
     view.text(PAGE)
     try:
         for block in section(view):
-            blocks.append(block)
+            if not isinstance(block, Controls):
+                blocks.append(block)
+            elif offered := _worth_offering(block.items):
+                blocks.append(replace(block, items=offered))
     except NotBuilt:
         pass
     except InputError as error:
         blocks.append(Text(str(error), "warning"))
+    blocks = [*dict.fromkeys(view.refused[refused_before:]), *blocks]
+    for block in blocks:
+        if isinstance(block, Text) and block.kind == "warning":
+            view.text(_WARNED + block.text)
     earlier = [is_earlier for _, is_earlier in view.used[used_before:]]
     if not any(earlier):
         return blocks

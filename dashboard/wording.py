@@ -26,9 +26,10 @@ TOOLTIPS = {
     "AUROC": "The chance that a loop scores above an undetected pair. Guessing gives 0.5.",
     "Average precision": "Precision averaged over all levels of recall. Guessing gives the share of loops.",
     "95% interval": "Of the accuracy, from how much it changes as each chromosome is left out.",
-    "Fit time": "Training and scoring all folds, without binning.",
+    "Fit time": "The time to train and test it on all chromosomes, without binning.",
     "Pearson r": "The correlation of predicted and measured expression, on held-out chromosomes.",
     "RMSE": "The typical error, in log2 units.",
+    "Error": "Predicted minus measured, in log2 units. Above 0, the gene is expressed less than its marks suggest.",
     "On/off AUROC": "The chance that an expressed gene scores above a silent one.",
     "Jaccard index": "Loops in both lists, over loops in either.",
     "Estimated true loops": "Capture-recapture: m × n / overlap. It is too low if both lists favour the same loops.",
@@ -44,6 +45,23 @@ GROUP_LABELS = {
 }
 PROTOCOL_LABELS = {"strict": "Held-out chromosomes", "paper": "Paper's random split"}
 TESTED_ON = {"strict": "on held-out chromosomes", "paper": "on a random 20% of the pairs"}
+NEGATIVE_LABELS = {
+    "distance": "Pairs as far apart",
+    "strength": "Pairs as far apart, with peaks as high",
+    "rewired": "True anchors, wrongly paired",
+}
+# What the URL's parameters choose, where their names do not say it.
+PARAMETER_NOUNS = {
+    **dict.fromkeys(("cell", "other", "stack"), "cell line"),
+    **dict.fromkeys(("subset", "subsets", "reference"), "subset"),
+    **dict.fromkeys(("algorithm", "algorithms", "permuted"), "algorithm"),
+    **dict.fromkeys(("tracks", "ticked"), "track"),
+    "source": "model trained on",
+    "negatives": "kind of undetected pair",
+    "loops": "kind of loops",
+    "protocol": "way of testing",
+    "top": "number",
+}
 MODEL_LABELS = {name: algorithm.label for name, algorithm in ALGORITHMS.items()} | BASELINES
 
 

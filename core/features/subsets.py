@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -100,16 +100,41 @@ def _write(study: Study, subsets: Iterable[Subset]) -> None:
     write_text(study.store.root / _SAVED, json.dumps(saved, indent=1))
 
 
-def save_subset(study: Study, subset: Subset) -> None:
-    """Saving the same subset again does nothing; another under its name is refused."""
+def _require_tracks(study: Study, subset: Subset) -> None:
     unknown = [track for track in subset.tracks if not any(study.track_named(cell, track) for cell in study.cells)]
     if unknown:
         raise InputError(f"The study has no track {unknown[0]!r}.")
+
+
+def save_subset(study: Study, subset: Subset) -> None:
+    """Saving the same subset again does nothing; another under its name is refused."""
+    _require_tracks(study, subset)
     with study.store.lock("subsets"):
         saved = saved_subsets(study)
         if saved.setdefault(subset.name, subset) != subset:
             raise InputError(f"A different subset is already named {subset.name!r}. Delete it, or pick another name.")
         _write(study, saved.values())
+
+
+def save_under_free_name(study: Study, subset: Subset) -> Subset:
+    """Saves the subset, with a number after its name if that is taken, and returns it as saved.
+
+    If its tracks and bins are saved already, under any name, it returns that subset instead.
+    """
+    _require_tracks(study, subset)
+    with study.store.lock("subsets"):
+        saved = saved_subsets(study)
+        for other in saved.values():
+            if (other.tracks, other.ranges) == (subset.tracks, subset.ranges):
+                return other
+        name, number = subset.name, 1
+        while name in saved:
+            number += 1
+            suffix = f" ({number})"
+            name = subset.name[: MAX_NAME - len(suffix)] + suffix
+        named = replace(subset, name=name)
+        _write(study, [*saved.values(), named])
+        return named
 
 
 def delete_subset(study: Study, name: str) -> None:

@@ -99,7 +99,7 @@ def rule(across: str, at: float, dash: str = "dot") -> dict[str, Any]:
 
 
 def figure(traces: Iterable[dict[str, Any]], height: int = 320, **layout: Any) -> Figure:
-    """Traces in the shared layout. It has a legend where there is more than one entry."""
+    """Traces in the shared layout. A named trace is in the legend even if it is alone, as nothing else may name it."""
     data = list(traces)
     in_legend = [trace for trace in data if trace.get("name") and trace.get("showlegend", True)]
     common = {
@@ -109,7 +109,7 @@ def figure(traces: Iterable[dict[str, Any]], height: int = 320, **layout: Any) -
         "plot_bgcolor": CLEAR,
         "margin": {"l": 10, "r": 14, "t": 12, "b": 10},
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "traceorder": "normal"},
-        "showlegend": len(in_legend) > 1,
+        "showlegend": bool(in_legend),
         "hovermode": "closest",
         "hoverlabel": {"namelength": -1},
     }

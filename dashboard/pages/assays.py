@@ -14,6 +14,7 @@ from ..figures.charts import HIGH, LOW, Marks, dots, lines, with_level
 from ..figures.theme import cell_colours
 from ..view import Page, View, link
 from ..wording import GROUP_LABELS, cell_title, counted, listed
+from .fit_settings import subject
 from .measures import INTERVALS, measure
 
 FEW = 3
@@ -45,10 +46,11 @@ def _curve(view: View, cell: str, steps: pd.DataFrame, whole: float) -> Chart:
     figure = with_level(figure, whole, f"All {len(view.study.tracks(cell))} tracks")
     agreeing = ", ".join(f"{track} {folds}" for track, folds in steps[["track", "folds_agreeing"]].to_numpy())
     caption = (
-        f"XGBoost, adding the most useful track at each step. Each of the {steps['folds'].iloc[0]} folds chooses on "
-        f"its own training chromosomes; those that had chosen the track by then: {agreeing}. {INTERVALS}"
+        f"The most useful track is added at each step. The choice is made in {steps['folds'].iloc[0]} rounds, each "
+        f"without the chromosomes that it is tested on; those that had chosen the track by then: {agreeing}. "
+        f"{INTERVALS}"
     )
-    title = f"Accuracy by number of assays, {cell_title(view.study, cell)}"
+    title = f"Accuracy by number of assays: {subject(view, cell, 'XGBoost')}"
     return Chart(f"assays-{view.study.cells.index(cell) + 1}", title, figure, table, caption)
 
 
@@ -70,7 +72,7 @@ def selection(view: View) -> Iterator[Block]:
         first, *others = (steps["track"].head(FEW).tolist() for steps, _ in found.values())
         if others:
             common = [track for track in first if all(track in best for best in others)]
-            words = f"Among the best {FEW} in every cell line: {listed(common) or 'none'}. {words}"
+            words = f"Among the best {FEW} in each of {listed(list(found))}: {listed(common) or 'none'}. {words}"
         yield Text(words, "finding")
     for cell, (steps, whole) in found.items():
         yield _curve(view, cell, steps, whole)
@@ -108,10 +110,11 @@ def added(view: View) -> Iterator[Block]:
         drawn = table.assign(Added="+ " + table["Added"])  # in the download a + would read as a formula
         figure = dots(drawn, "Added", change, Marks("Cell line", cell_colours(study.cells)), 0)
         caption = (
-            "XGBoost on held-out chromosomes, with and without the group, on the same pairs and folds. An interval "
+            "XGBoost on held-out chromosomes, with and without the group, on the same pairs. An interval "
             f"that crosses 0 is within noise. {INTERVALS}"
         )
-        yield Chart("added", f"What each group adds to {core}", figure, table, caption, wide=True)
+        cells = listed([cell_title(study, cell) for cell in table["Cell line"].unique()])
+        yield Chart("added", f"What each group adds to {core}: {cells}, XGBoost", figure, table, caption, wide=True)
 
 
 PAGE = Page("/assays", "Assays", [selection, added], protocol="strict")

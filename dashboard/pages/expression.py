@@ -1,6 +1,7 @@
 """What the marks and loops say about gene expression."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import permutations, product
 from typing import Any
 
@@ -13,6 +14,7 @@ from ...core.analyses.expression.fits import (
     MARK_SUBSETS,
     MODELS,
     TRANSFERRED_MODELS,
+    TWO_STEP,
     ExpressionFit,
 )
 from ...core.analyses.expression.inputs import Partners
@@ -26,14 +28,16 @@ from ..figures.charts import Marks, bars, dots, scatter
 from ..figures.genes import correlation_map
 from ..figures.theme import GROUP_COLOURS, cell_colours
 from ..view import Page, View, link, stored
-from ..wording import group_label
+from ..wording import group_label, listed
 from .measures import INTERVALS, measure
 
 R = "Pearson r"
 _NAMES = {"pearson": R, "rmse": "RMSE", "on_off_auroc": "On/off AUROC", "genes": "Genes", "class": "Class"}
 _METRICS = ("pearson", "rmse", "on_off_auroc")
 _MEASURED, _PREDICTED = "Measured, log2(value + 0.1)", "Predicted, log2(value + 0.1)"
-_DRAWN = 1500
+_ERROR = "Error"
+_DRAWN = 1500  # genes in the scatter; more would only hide each other
+_WORST_DRAWN = 100  # of those, the ones with the largest errors, which a random draw would miss
 
 
 def _cells(view: View) -> list[str]:
@@ -51,8 +55,15 @@ def _fit(view: View) -> ExpressionFit:
     return ExpressionFit(_cell(view), view.choice("model", MODELS))
 
 
-def _gene_link(row: Mapping[str, Any]) -> str:
-    return link("/browser", locus=around(row["Chromosome"], row["Start"], row["End"], GENE_VIEW), gene=row["Gene"])
+def _gene_link(cell: str, row: Mapping[str, Any]) -> str:
+    locus = around(row["Chromosome"], row["Start"], row["End"], GENE_VIEW)
+    return link("/browser", cell=cell, locus=locus, gene=row["Gene"])
+
+
+def _drawn_genes(table: pd.DataFrame) -> pd.DataFrame:
+    worst = table[_ERROR].abs().nlargest(_WORST_DRAWN).index
+    others = table.drop(worst)
+    return pd.concat([table.loc[worst], others.sample(min(len(others), _DRAWN - _WORST_DRAWN), random_state=0)])
 
 
 def controls(view: View) -> Iterator[Block]:
@@ -67,29 +78,38 @@ def accuracy(view: View) -> Iterator[Block]:
     summary, genes = result.summary, result.genes
     yield Text(
         f"In {fit.cell}, chromatin predicts the expression of {summary['genes']:,} genes on held-out chromosomes with "
-        f"r = {summary['pearson']:.3f} and RMSE {summary['rmse']:.2f}.",
+        f"r = {summary['pearson']:.3f} and a typical error (RMSE) of {summary['rmse']:.2f} log2 units. The model is "
+        f"“{MODELS[fit.model]}”.",
         "lead",
     )
     table = genes.assign(start=genes["start"] + 1)[["name", "chrom", "start", "end", "class", "measured", "predicted"]]
     table.columns = ["Gene", "Chromosome", "Start", "End", "Class", _MEASURED, _PREDICTED]
-    drawn = table.sample(min(len(table), _DRAWN), random_state=0)
+    table = table.assign(**{_ERROR: table[_PREDICTED] - table[_MEASURED]})
+    drawn, gene_link, about = _drawn_genes(table), partial(_gene_link, fit.cell), f"{fit.cell}, {MODELS[fit.model]}"
     figure = scatter(
-        drawn, _PREDICTED, _MEASURED, "Gene", Marks(None, {"": cell_colours(view.study.cells)[fit.cell]}, _gene_link)
+        drawn, _PREDICTED, _MEASURED, "Gene", Marks(None, {"": cell_colours(view.study.cells)[fit.cell]}, gene_link)
     )
     caption = "Click a gene to open it."
     if len(drawn) < len(table):
-        caption = f"{len(drawn):,} genes drawn at random; the statistics and the download have all. {caption}"
+        caption = (
+            f"The {_WORST_DRAWN} genes with the largest errors and {len(drawn) - _WORST_DRAWN:,} others at random, so "
+            f"the cloud's fringe looks denser than it is. The statistics and the download have all. {caption}"
+        )
     yield Chart(
         "predicted",
-        f"{MODELS[fit.model]}, {fit.cell}: r = {summary['pearson']:.3f}, RMSE {summary['rmse']:.2f}",
+        f"Predicted expression: {about}, r = {summary['pearson']:.3f}, RMSE {summary['rmse']:.2f}",
         figure,
         table,
         caption,
     )
     yield Table(
-        "classes", "By class of gene", by_class(genes).rename(columns=_NAMES).dropna(axis=1, how="all"), wide=False
+        "classes",
+        f"By class of gene: {about}",
+        by_class(genes).rename(columns=_NAMES).dropna(axis=1, how="all"),
+        wide=False,
     )
-    yield Table("genes", "Genes", table, link=_gene_link, long=True)
+    caption = "The error is predicted minus measured. Sort by it for the genes that chromatin explains least."
+    yield Table("genes", f"Genes: {about}", table, caption, link=gene_link, long=True)
 
 
 def models(view: View) -> Iterator[Block]:
@@ -113,7 +133,7 @@ def models(view: View) -> Iterator[Block]:
         names = {label: name for name, label in MODELS.items()}
         yield Table(
             "models",
-            f"The models, {cell}",
+            f"Models of expression: {cell}",
             table,
             "On held-out chromosomes; with loops, only where those were called. RNA tracks are never predictors.",
             link=lambda row: link(model=names[row["Model"]]) + "#predicted",
@@ -127,7 +147,7 @@ def marks(view: View) -> Iterator[Block]:
     if not result or result.tracks is None:
         return
     yield Text("Which marks, and where?", "heading")
-    tracks = result.tracks
+    tracks, about = result.tracks, f"{cell}, {MODELS[TWO_STEP]}"
     for step, title, caption in (
         (
             "on_off",
@@ -151,7 +171,7 @@ def marks(view: View) -> Iterator[Block]:
         ).sort_values("Share of importance", ascending=False)
         yield Chart(
             f"importance-{step}",
-            f"{title}: {cell}",
+            f"{title}: {about}",
             bars(table, "Track", "Share of importance", Marks("Group", GROUP_COLOURS)),
             table,
             caption,
@@ -165,7 +185,7 @@ def marks(view: View) -> Iterator[Block]:
         f"Correlation with expression by bin, {cell}",
         figure,
         table.reset_index(),
-        "On training genes, averaged over folds. Circles mark each track's best bin.",
+        "On the genes that the model learnt from. Circles mark each track's best bin.",
         wide=True,
     )
 
@@ -181,16 +201,18 @@ def _by_group(view: View) -> Iterator[Block]:
             rows.append(about | measure(result.summary, "pearson", R))
     if rows:
         table, marks = pd.DataFrame(rows), Marks("Cell line", cell_colours(view.study.cells))
-        caption = f"The two-step model; groups as in Dong et al. 2012. {INTERVALS}"
-        yield Chart("groups", "Groups of marks", dots(table, "Marks", R, marks), table, caption)
+        caption = f"Groups as in Dong et al. 2012. {INTERVALS}"
+        title = f"Expression from groups of marks: {listed(table['Cell line'].unique().tolist())}, {MODELS[TWO_STEP]}"
+        yield Chart("groups", title, dots(table, "Marks", R, marks), table, caption)
 
 
 def _transfers(view: View) -> Iterator[Block]:
-    rows, cells = [], _cells(view)
+    rows, routes, cells = [], [], _cells(view)
     for (cell, source), model in product(permutations(cells, 2), TRANSFERRED_MODELS):
         fit = ExpressionFit(cell, model, trained_on=source)
         results = stored({cell: fit.home, source: fit}, view.get) if fit.tracks(view.study) else {}
         if source in results:
+            routes.append(f"{source} to {cell}")
             tested = f"{cell}, {model}" if len(cells) == 2 else f"{cell} (tracks of {source}), {model}"
             for trained_on, result in results.items():
                 rows.append({"Tested in": tested, "Trained on": trained_on, **measure(result.summary, "pearson", R)})
@@ -200,7 +222,8 @@ def _transfers(view: View) -> Iterator[Block]:
             "Both models of a row use the tracks that the two cell lines share, on one scale. The tested chromosomes "
             f"are held out in both. {INTERVALS}"
         )
-        yield Chart("transfer", "Transfer between cell lines", dots(table, "Tested in", R, marks), table, caption)
+        title = f"Transfer of expression models: {listed(list(dict.fromkeys(routes)))}"
+        yield Chart("transfer", title, dots(table, "Tested in", R, marks), table, caption)
 
 
 def groups(view: View) -> Iterator[Block]:

@@ -12,21 +12,23 @@ from ...core.analyses.balanced.permutation import Permutation
 from ...core.analyses.balanced.profiles import AT_ANCHORS, Profile, zone_sizes
 from ...core.features.mean_signal import MeanSignal
 from ...core.genome.arrays import Array
-from ...core.genome.windows import BINS, REGIONS, region_of
+from ...core.genome.windows import BINS, REGIONS, WHOLE, region_of
 from ...core.learning.algorithms.registry import TREES
 from ...core.study.names import counterpart
-from ..blocks import Block, Chart, Choice, Controls, Text
+from ..blocks import Block, Chart, Choice, Controls, More, Text
 from ..figures.charts import Marks, bars, matrix
 from ..figures.theme import BLUE, GREY, GROUP_COLOURS, MODEL_COLOURS, PALE, cell_colours
 from ..figures.window import POOLED, ZOOM_LABELS, ZOOMS, Curves, Shading, by_bin, heat_map, profiles
 from ..view import NotBuilt, Page, View, link, stored
-from ..wording import MODEL_LABELS, cell_title, counted, group_label, listed
+from ..wording import MODEL_LABELS, counted, group_label, listed
+from .fit_settings import subject
+from .protocol import pick_protocol
 from .study_data import track_colours
 
 SHARE, REAL, NULL, NOISE = "Share of importance", "Real labels", "Shuffled labels", "Noise level"
 _OVERLAYS = {"none": "Nothing", "algorithms": "Algorithms", "cells": "Cell lines"}
 _NAMED_TRACKS, _OPENING_PROFILES = 2, 4
-_WHAT_NOISE_IS = "a height that the same fit rarely reaches anywhere after shuffling which pairs are loops"
+_WHAT_NOISE_IS = "a height that the same model rarely reaches anywhere after shuffling which pairs are loops"
 
 
 def _fits(view: View, cell: str, algorithm: str, asking: bool = False) -> tuple[Profile | None, Profile | None]:
@@ -48,8 +50,17 @@ def _chosen(view: View, asking: bool = False) -> tuple[Profile, Profile | None]:
     return profile, null
 
 
-def _title(view: View) -> str:
-    return f"{MODEL_LABELS[view.algorithm(TREES)]}, {cell_title(view.study, view.cell)}, {view.label(view.subset.name)}"
+def _title(view: View, algorithm: str | None = None) -> str:
+    model = MODEL_LABELS[algorithm or view.algorithm(TREES)]
+    return subject(view, view.cell, model, view.label(view.subset.name), protocol=view.protocol)
+
+
+def _seen(view: View, profile: Profile) -> str:
+    """The tracks and bins that the model was given."""
+    tracks = counted(len(profile.tracks), "track")
+    if view.subset.ranges == WHOLE:
+        return f"{tracks} along the whole window"
+    return f"{tracks} in bins {listed([f'{start}-{stop - 1}' for start, stop in view.subset.ranges])} only"
 
 
 def controls(view: View) -> Iterator[Block]:
@@ -60,31 +71,32 @@ def controls(view: View) -> Iterator[Block]:
             view.pick_subset(),
             view.pick_algorithm(TREES),
             view.pick("Zoom", "zoom", ZOOM_LABELS),
+            More([pick_protocol(view)]),
         ]
     )
 
 
 def overall(view: View) -> Iterator[Block]:
-    """The heat map of all tracks."""
+    """The heat map of the subset's tracks."""
     (profile, null), zoom = _chosen(view, asking=True), view.choice("zoom", ZOOMS)
     best = profile.by_track().nlargest(_NAMED_TRACKS)
     words = (
-        f"{listed(best.index.tolist())} {'carry' if len(best) > 1 else 'carries'} {best.sum():.0%} of the "
-        f"importance. Over all tracks, {profile.by_zone()[AT_ANCHORS]:.0%} lies within a tenth of the loop's length "
-        "(L) of an anchor"
+        f"Given {_seen(view, profile)}, {MODEL_LABELS[view.algorithm(TREES)]} puts {best.sum():.0%} of the "
+        f"importance in {view.cell} on {listed(best.index.tolist())}. Of all its importance, "
+        f"{profile.by_zone()[AT_ANCHORS]:.0%} lies within a tenth of the loop's length (L) of an anchor"
     )
-    caption = ["From a fit on every bin of the subset."]
+    caption = [f"Importance is how much the model relies on a bin. It was given {_seen(view, profile)}."]
     if zoom == "whole":
         caption.append(f"Each cell adds {POOLED} bins.")
     level, columns = None, {SHARE: profile.shares}
     if null:
         level = profile.noise_level(null)
         columns["Above noise"] = profile.shares > level
-        words += f", against {null.by_zone()[AT_ANCHORS]:.0%} with shuffled labels"
+        words += f", against {null.by_zone()[AT_ANCHORS]:.0%} after shuffling which pairs are loops"
         caption.append(
             f"Colour marks the {counted(int(columns['Above noise'].sum()), 'bin')} above the noise level of "
             f"{level:.2%}, which is {_WHAT_NOISE_IS}. A grey bin cannot be told from chance by itself, though "
-            "many together may matter: see the permutation test below."
+            "many together may matter: see below what scrambling a track does."
         )
     else:
         caption.append("The noise level is not built yet, so any of this may be chance.")
@@ -100,9 +112,13 @@ def overall(view: View) -> Iterator[Block]:
     )
 
 
+def _overlays(view: View) -> dict[str, str]:
+    return {name: label for name, label in _OVERLAYS.items() if name != "cells" or len(view.mapped_cells) > 1}
+
+
 def _overlaid(view: View) -> Iterator[tuple[str, str, str, str]]:
     """The name, colour, cell line and algorithm of each fit that the overlay asks for."""
-    study, overlay = view.study, view.choice("overlay", _OVERLAYS)
+    study, overlay = view.study, view.choice("overlay", _overlays(view))
     if overlay == "algorithms":
         for algorithm in TREES:
             yield MODEL_LABELS[algorithm], MODEL_COLOURS[MODEL_LABELS[algorithm]], view.cell, algorithm
@@ -121,7 +137,7 @@ def _curves(view: View, profile: Profile, null: Profile | None) -> list[Curves]:
         by_track = dict(zip(tracks, np.broadcast_to(values, fit.shares.shape), strict=True))
         curves.append(Curves(name, colour, by_track, dash))
 
-    if view.choice("overlay", _OVERLAYS) == "none":
+    if view.choice("overlay", _overlays(view)) == "none":
         if null:
             add(NULL, PALE, null, null.shares)
             add(NOISE, GREY, profile, np.array(profile.noise_level(null)), "dash")
@@ -151,10 +167,10 @@ def _mean_signal(view: View, tracks: list[str], zoom: str) -> Iterator[Block]:
         ]
         yield Chart(
             "mean-signal",
-            f"Mean signal, {view.cell}",
+            f"Mean signal: {subject(view, view.cell)}",
             profiles(list(results), curves, "Mean signal (track's units)", ".3~r", zoom),
             lambda: _tidy(list(results), curves),
-            "Over the balanced sample, on the same axis.",
+            "Over the loops and as many undetected pairs.",
         )
 
 
@@ -164,14 +180,15 @@ def per_track(view: View) -> Iterator[Block]:
     tracks = view.many("tracks", profile.tracks, profile.by_track().nlargest(_OPENING_PROFILES).index.tolist())
     options = {track: track for track in profile.tracks}
     ticks = Choice("Profiles of", "tracks", options, tracks, track_colours(view, view.cell))
-    yield Controls([ticks, view.pick("Overlay", "overlay", _OVERLAYS)])
+    yield Controls([ticks, view.pick("Overlay", "overlay", _overlays(view))])
     if not tracks:
         yield Text("Tick a track to see its profile.")
         return
     curves = _curves(view, profile, null)
+    beside = {"none": "", "algorithms": ", beside other algorithms", "cells": ", beside other cell lines"}
     yield Chart(
         "profiles",
-        f"Importance profiles: {_title(view)}",
+        f"Importance profiles: {_title(view)}{beside[view.choice('overlay', _overlays(view))]}",
         profiles(tracks, curves, SHARE, ".2~%", zoom),
         lambda: _tidy(tracks, curves),
         f"Each track has its own scale. A peak counts only where it passes the dashed noise level: {_WHAT_NOISE_IS}.",
@@ -219,7 +236,7 @@ def totals(view: View) -> Iterator[Block]:
     fits = {REAL: profile, NULL: null} if null else {REAL: profile}
     by_track = {name: fit.by_track() for name, fit in fits.items()}
     ranked = {name: shares.sort_values(ascending=False) for name, shares in by_track.items()}
-    caption = "Dense tracks gather importance by chance, as the shuffled fit shows. Compare the permutation test below."
+    caption = "Dense tracks gather importance by chance, as shuffling shows. See below what scrambling a track does."
     yield _totals(view, "by-track", "Track", ranked, caption)
     group = partial(group_label, view.study)
     by_group = {name: shares.groupby(group, sort=False).sum() for name, shares in by_track.items()}
@@ -234,11 +251,12 @@ def permutation(view: View) -> Iterator[Block]:
     yield Text("What happens when a track is scrambled?", "heading")
     yield Controls([view.pick_algorithm(name="permuted")])
     blocks = view.need(Permutation(Fit(view.cell, view.subset, algorithm))).blocks
+    about = subject(view, view.cell, MODEL_LABELS[algorithm], view.label(view.subset.name))
     lost = blocks.pivot(index="track", columns="region", values="drop").rename_axis(index=None, columns=None)
     lost = lost.loc[lost.sum(axis=1).sort_values(ascending=False).index, [name for name in REGIONS if name in lost]]
     yield Chart(
         "permutation",
-        f"AUROC lost on held-out chromosomes: {MODEL_LABELS[algorithm]}, {view.cell}",
+        f"AUROC lost on held-out chromosomes: {about}",
         matrix(lost, lowest=0),
         blocks.rename(columns={"track": "Track", "region": "Region", "drop": "AUROC lost", "sd": "SD over folds"}),
         "One track over one region is shuffled among held-out pairs. Tracks that stand in for each other both lose "
@@ -249,7 +267,7 @@ def permutation(view: View) -> Iterator[Block]:
         shares = profile.by_region().loc[lost.index, lost.columns]
         yield Chart(
             "own-blocks",
-            f"The trees' own importance in the same blocks, {view.cell}",
+            f"Importance in the same regions: {_title(view, algorithm)}",
             matrix(shares, ".1%", lowest=0),
             shares.rename_axis("Track").reset_index(),
         )

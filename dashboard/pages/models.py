@@ -12,47 +12,55 @@ from ...core.features.subsets import Subset
 from ...core.learning.algorithms.registry import ALGORITHMS, TREES
 from ...core.learning.evaluation import Classification
 from ...core.learning.metrics import confusion, curves
-from ...core.pairs.sample import NEGATIVES, Sample
-from ..blocks import Block, Chart, Controls, Table, Text
+from ...core.pairs.sample import DEFAULT_NEGATIVES, Sample, negatives_of
+from ..blocks import Block, Chart, Controls, More, Table, Text
 from ..figures.charts import HIGH, LOW, Marks, dots, lines, matrix
 from ..figures.theme import MODEL_COLOURS
 from ..view import Page, View, link, stored
-from ..wording import METRIC_LABELS, MODEL_LABELS, TESTED_ON, cell_title, counted, length
+from ..wording import METRIC_LABELS, MODEL_LABELS, TESTED_ON, counted, length
+from .fit_settings import chosen_layout, chosen_negatives, pick_layout, pick_negatives, subject
 from .measures import INTERVALS, NAME, measure, subset_columns
-
-_LAYOUTS = {"own": "As the protocol has them", "targetfinder": "Anchors and window (TargetFinder)"}
+from .protocol import pick_protocol
 
 
 def _fit(view: View, cell: str, subset: Subset, algorithm: str) -> Fit:
-    layout = view.choice("layout", _LAYOUTS)
-    return Fit(
-        cell, subset, algorithm, view.protocol, view.choice("negatives", NEGATIVES), None if layout == "own" else layout
-    )
+    return Fit(cell, subset, algorithm, view.protocol, chosen_negatives(view), chosen_layout(view))
+
+
+def _subject(view: View, cell: str, *chosen: str) -> str:
+    negatives, layout = chosen_negatives(view), chosen_layout(view)
+    return subject(view, cell, *chosen, protocol=view.protocol, negatives=negatives, layout=layout)
+
+
+def _cells(view: View) -> list[str]:
+    """Those that can have the chosen kind of undetected pairs."""
+    return [cell for cell in view.mapped_cells if chosen_negatives(view) in negatives_of(view.study, cell)]
 
 
 def _results(view: View, cell: str, asking: bool = False) -> dict[str, Classification]:
     """The stored algorithms and baselines. One section of a page is `asking` for the missing ones."""
     tasks: dict[str, Fit | Baseline] = {name: _fit(view, cell, view.subset, name) for name in ALGORITHMS}
     for kind in baselines_of(view.study, cell):
-        tasks[kind] = Baseline(cell, kind, view.protocol, view.choice("negatives", NEGATIVES))
+        tasks[kind] = Baseline(cell, kind, view.protocol, chosen_negatives(view))
     return stored(tasks, view.get if asking else view.peek)
 
 
 def controls(view: View) -> Iterator[Block]:
     """The cell line and the fit's settings, and which algorithm does best."""
-    yield Controls(
-        [
-            view.pick_cell(),
-            view.pick_subset(),
-            view.pick("Undetected pairs", "negatives", NEGATIVES),
-            view.pick("Bins merged into columns", "layout", _LAYOUTS),
-        ]
-    )
+    more = More([pick_protocol(view), pick_negatives(view), pick_layout(view)])
+    yield Controls([view.pick_cell(), view.pick_subset(), more])
     fitted = {name: result.summary for name, result in _results(view, view.cell).items() if name in ALGORITHMS}
     if fitted:
         best = max(fitted, key=lambda name: fitted[name]["accuracy"])
+        if len(fitted) == 1:
+            standing = "is the only algorithm run so far"
+        elif len(fitted) < len(ALGORITHMS):
+            standing = f"does best of the {len(fitted)} algorithms run so far"
+        else:
+            standing = f"does best of the {len(fitted)} algorithms"
+        where = subject(view, view.cell, negatives=chosen_negatives(view), layout=chosen_layout(view))
         yield Text(
-            f"In {cell_title(view.study, view.cell)}, {MODEL_LABELS[best]} does best on "
+            f"In {where}, {MODEL_LABELS[best]} {standing} on "
             f"“{view.label(view.subset.name)}”, with an accuracy of {fitted[best]['accuracy']:.3f} "
             f"{TESTED_ON[view.protocol]}.",
             "lead",
@@ -60,16 +68,17 @@ def controls(view: View) -> Iterator[Block]:
 
 
 def _caption(view: View, cell: str, result: Classification) -> str:
-    sample = view.basis(result, Sample(cell, view.choice("negatives", NEGATIVES)))
+    sample = view.basis(result, Sample(cell, chosen_negatives(view)))
     loops = f"{sample.report.kept:,} loops"
     if "above max_loops" in sample.report.dropped:
-        loops += f" (a seeded sample; {sample.report.dropped['above max_loops']:,} more exist)"
-    spread = "; ± is the SD over folds" if view.protocol == "strict" else ""
+        loops += f" (drawn at random; {sample.report.dropped['above max_loops']:,} more exist)"
+    spread = "; ± is the SD between the groups of them" if view.protocol == "strict" else ""
     return (
         f"The sample is balanced: {loops} and as many undetected pairs of anchor sites on "
         f"{counted(sample.pairs['chrom'].nunique(), 'chromosome')}, whatever the subset. Among all candidates "
         f"precision is far lower. Tested {TESTED_ON[view.protocol]}{spread}. Precision, recall and F1 are for loops. "
-        "The best algorithm is marked; baselines are in italics. Matching leaves distance at or a little below chance."
+        "Of several algorithms the best is marked. Rows in italics are simple rules to compare with; distance alone "
+        "does no better than guessing, since the pairs are matched on it."
     )
 
 
@@ -94,7 +103,7 @@ def _table(view: View, cell: str, results: dict[str, Classification]) -> Table:
     names = {label: name for name, label in MODEL_LABELS.items() if name in ALGORITHMS}
     return Table(
         f"metrics-{view.study.cells.index(cell) + 1}",
-        f"{cell_title(view.study, cell)}, {view.label(view.subset.name)}",
+        f"Algorithms compared: {_subject(view, cell, view.label(view.subset.name))}",
         data,
         _caption(view, cell, min(results.values(), key=lambda result: result.earlier)),
         shown=shown,
@@ -104,7 +113,7 @@ def _table(view: View, cell: str, results: dict[str, Classification]) -> Table:
         best=frozenset(
             (int(data[label][models].idxmax()), label)
             for label in METRIC_LABELS.values()
-            if data[label][models].notna().any()
+            if data[label][models].count() > 1
         ),
         muted=frozenset(range(len(results))) - set(models),
     )
@@ -112,7 +121,7 @@ def _table(view: View, cell: str, results: dict[str, Classification]) -> Table:
 
 def tables(view: View) -> Iterator[Block]:
     """Each cell line's metrics, the chosen one's first."""
-    for cell in sorted(view.study.mapped_cells, key=lambda cell: cell != view.cell):
+    for cell in sorted(_cells(view), key=lambda cell: cell != view.cell):
         results = _results(view, cell, asking=True) if view.subset.tracks_in(view.study, cell) else {}
         if results:
             yield _table(view, cell, results)
@@ -134,20 +143,21 @@ def trade_offs(view: View) -> Iterator[Block]:
             "precision": "Precision",
         }
         table, marks = pd.concat(points).rename(columns=names), Marks("Algorithm", MODEL_COLOURS)
+        about = _subject(view, view.cell, view.label(view.subset.name))
         roc = lines(table, names["false_rate"], "Recall", marks, unit=True, diagonal=True)
         yield Chart(
             "roc",
-            f"ROC curves, {view.cell}, {view.label(view.subset.name)}",
+            f"Loops found against false calls (ROC): {about}",
             roc,
             table,
-            "Held-out scores of all folds together.",
+            f"Tested {TESTED_ON[view.protocol]}. The nearer a curve comes to the top left, the better.",
         )
         yield Chart(
             "precision-recall",
-            f"Precision and recall, {view.cell}, {view.label(view.subset.name)}",
+            f"Precision and recall: {about}",
             lines(table, "Recall", "Precision", marks, unit=True),
             table,
-            "On the balanced sample.",
+            "On as many loops as undetected pairs. Among all candidates precision is far lower.",
         )
 
 
@@ -155,9 +165,10 @@ def one_algorithm(view: View) -> Iterator[Block]:
     """One algorithm's errors, overall and by loop length."""
     algorithm = view.algorithm()
     yield Controls([view.pick_algorithm()])
-    result = view.peek(_fit(view, view.cell, view.subset, algorithm))
+    fit = _fit(view, view.cell, view.subset, algorithm)
+    result = view.get(fit)
     if result:
-        scores, title = result.scores, f"{MODEL_LABELS[algorithm]}, {view.cell}"
+        scores, title = result.scores, _subject(view, view.cell, MODEL_LABELS[algorithm], view.label(fit.subset.name))
         counts = pd.DataFrame(
             confusion(scores["label"].to_numpy(), scores["score"].to_numpy())[::-1, ::-1],
             pd.Index(["Loop", "Undetected"], name="Observed"),
@@ -167,10 +178,10 @@ def one_algorithm(view: View) -> Iterator[Block]:
         figure["layout"]["height"] = 300
         yield Chart(
             "confusion",
-            f"Confusion matrix: {title}",
+            f"Right and wrong calls: {title}",
             figure,
             counts.reset_index(),
-            "Held-out pairs of all folds together.",
+            f"Numbers of pairs, tested {TESTED_ON[view.protocol]} (a confusion matrix).",
         )
         classes = by_length(scores).rename(columns=METRIC_LABELS)
         classes["Loop length"] = [
@@ -183,12 +194,12 @@ def one_algorithm(view: View) -> Iterator[Block]:
             lines(table, "Loop length", "Value", Marks("Metric"), "lines+markers"),
             table,
         )
-        if algorithm in TREES:
+        if algorithm in TREES and fit.negatives == DEFAULT_NEGATIVES and fit.layout is None:  # as Importance has it
             yield Text(
                 "",
                 link=(
                     "What does this model rely on?",
-                    link("/importance", subset=view.subset.name, algorithm=algorithm),
+                    link("/importance", cell=fit.cell, subset=view.subset.name, algorithm=algorithm),
                 ),
             )
 
@@ -197,7 +208,7 @@ def subsets(view: View) -> Iterator[Block]:
     """Every subset and algorithm at a glance."""
     metric = view.choice("metric", METRIC_LABELS)
     yield Controls([view.pick("Metric", "metric", METRIC_LABELS)])
-    for number, cell in enumerate(view.study.mapped_cells, 1):
+    for cell in _cells(view):
         rows = []
         for (name, subset), algorithm in product(view.subsets(cell).items(), ALGORITHMS):
             result = view.get_if_standard(subset, _fit(view, cell, subset, algorithm))
@@ -209,8 +220,8 @@ def subsets(view: View) -> Iterator[Block]:
             marks = Marks("Algorithm", MODEL_COLOURS, lambda row: link(cell=cell, subset=row[NAME]) + "#app")  # noqa: B023
             figure = dots(table, "Subset", METRIC_LABELS[metric], marks, 0.5)
             yield Chart(
-                f"subsets-{number}",
-                f"Subsets and algorithms, {cell_title(view.study, cell)}",
+                f"subsets-{view.mapped_cells.index(cell) + 1}",
+                f"{METRIC_LABELS[metric]} by subset and algorithm: {_subject(view, cell)}",
                 figure,
                 table,
                 INTERVALS if LOW in table else "",

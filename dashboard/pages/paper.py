@@ -10,7 +10,8 @@ from ...core.features.subsets import STANDARD
 from ...core.learning.algorithms.registry import MAIN_ALGORITHM
 from ..blocks import Block, Table, Text
 from ..view import Page, View, link, stored
-from ..wording import METRIC_LABELS, MODEL_LABELS, cell_title
+from ..wording import METRIC_LABELS, MODEL_LABELS
+from .fit_settings import subject
 
 _FIGURES = {
     "Figure 1": ("Loops and tracks at a locus", link("/browser", protocol="paper")),
@@ -37,7 +38,7 @@ def introduction(view: View) -> Iterator[Block]:
     words = f"{published.SOURCE} published an XGBoost accuracy of {_by_cell(theirs)}."
     if fits:
         ours = {cell: result.summary["accuracy"] for cell, result in fits.items()}
-        words += f" Their protocol on this study gives {_by_cell(ours)}."
+        words += f" Their protocol (a random split, and each bin by itself) on this study gives {_by_cell(ours)}."
     yield Text(words, "lead")
     yield Text(
         "This page always uses their protocol: all 1,500 bins and one random 80/20 split. The data differ. They "
@@ -67,7 +68,7 @@ def _table(view: View, cell: str, subset: str) -> Table:
     source = f"Published: Table {theirs.number} of {published.SOURCE}, on their data. " if theirs else ""
     return Table(
         f"{subset}-{view.study.cells.index(cell) + 1}",
-        f"{cell_title(view.study, cell)}, {'all tracks' if subset == 'all' else 'without the architectural tracks'}",
+        f"The paper's protocol: {subject(view, cell, view.label(subset))}",
         pd.DataFrame(rows),
         f"{source}Precision, recall and F1 are means over both classes here, as theirs appear to be; other pages "
         "give those of the loop class.",

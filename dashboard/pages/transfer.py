@@ -14,12 +14,14 @@ from ...core.features.subsets import ALL, Subset
 from ...core.learning.algorithms.registry import ALGORITHMS
 from ...core.learning.evaluation import Classification, difference
 from ...core.pairs.sites import require_peak_sites
-from ..blocks import Block, Chart, Controls, Text
+from ..blocks import Block, Chart, Controls, More, Text
 from ..figures.charts import Marks, dots, matrix
 from ..figures.theme import GREY, cell_colours
 from ..view import Page, View, link
-from ..wording import METRIC_WORDS, MODEL_LABELS, counted
+from ..wording import METRIC_WORDS, MODEL_LABELS, TESTED_ON, counted
+from .fit_settings import subject
 from .measures import COMPARABLE, INTERVALS, measure, subset_columns
+from .protocol import pick_protocol
 
 _HELD_OUT = {
     "strict": "The tested chromosomes are held out in the source cell line too.",
@@ -57,14 +59,20 @@ def controls(view: View) -> Iterator[Block]:
     except InputError:
         yield Controls([tested])
         raise
-    yield Controls([tested, source, view.pick_algorithm(), view.pick("Metric", "metric", COMPARABLE)])
+    metric = view.pick("Metric", "metric", COMPARABLE)
+    yield Controls([tested, source, view.pick_algorithm(), metric, More([pick_protocol(view)])])
+
+
+def _route(view: View) -> str:
+    tested = subject(view, view.cell, "shared tracks", protocol=view.protocol)
+    return f"trained on {' + '.join(_sources(view))} and tested in {tested}"
 
 
 def _verdict(view: View, transferred: Classification, home: Classification | None, metric: str) -> Text:
     shared = counted(len(ALL.tracks_in(view.study, view.cell, *_sources(view))), "shared track")
     words = (
         f"Trained on the {shared} of {' + '.join(_sources(view))}, {MODEL_LABELS[view.algorithm()]} reaches an "
-        f"{METRIC_WORDS[metric]} of {transferred.summary[metric]:.3f} in {view.cell}"
+        f"{METRIC_WORDS[metric]} of {transferred.summary[metric]:.3f} in {view.cell} {TESTED_ON[view.protocol]}"
     )
     if home:
         words += f", against {home.summary[metric]:.3f} for {view.cell}'s own model on the same tracks"
@@ -75,7 +83,10 @@ def _verdict(view: View, transferred: Classification, home: Classification | Non
 
 def _best_subset(view: View, transferred: dict[str, Classification], metric: str) -> Text:
     best = max(transferred, key=lambda name: transferred[name].summary[metric])
-    words = f"“{view.label(best)}” carries over best, with {transferred[best].summary[metric]:.3f}. Guessing gives 0.5"
+    words = (
+        f"Of {len(transferred)} subsets, “{view.label(best)}” carries over best, with "
+        f"{transferred[best].summary[metric]:.3f}. Guessing gives 0.5"
+    )
     baseline = view.peek(Baseline(view.cell, "strength", view.protocol))
     if baseline:
         words += f", and {view.cell}'s own anchor strength and distance {baseline.summary[metric]:.3f}"
@@ -108,10 +119,12 @@ def by_subset(view: View) -> Iterator[Block]:
         marks = Marks("Trained on", {source: GREY} | cell_colours(view.study.cells), titled=True)
         figure = dots(table.rename(columns={COMPARABLE[metric]: label}), "Subset", label, marks, 0.5)
         caption = (
-            "Both models use the tracks that the cell lines share, each as percentiles of its own line's sites. "
+            "Every model uses the tracks that the cell lines share, each as percentiles of its own line's sites. "
             f"{_HELD_OUT[view.protocol]} {INTERVALS}"
         )
-        title = f"{MODEL_LABELS[algorithm]} trained on {source} and tested in {view.cell}"
+        title = f"{MODEL_LABELS[algorithm]} {_route(view)}"
+        if homes:
+            title += f", beside {view.cell}'s own model"
         yield Chart("transfer", title, figure, table, caption, wide=True)
 
 
@@ -126,7 +139,7 @@ def every_model(view: View) -> Iterator[Block]:
     if found:
         table, names = pd.DataFrame(found), {label: name for name, label in MODEL_LABELS.items()}
         figure = matrix(table, link=lambda subset, label: link(algorithm=names[label]) + "#transfer")
-        title = f"{COMPARABLE[metric]} of every model: {' + '.join(sources)} → {view.cell}"
+        title = f"{COMPARABLE[metric]} of each model {_route(view)}"
         yield Chart("transfer-matrix", title, figure, table.rename_axis("Subset").reset_index(), wide=True)
 
 
@@ -138,7 +151,8 @@ def scaling(view: View) -> Iterator[Block]:
     raw, scaled = view.get(Transfer(_sources(view), fit, scaled=False)), view.get(Transfer(_sources(view), fit))
     if raw and scaled:
         yield Text(
-            f"With all tracks in their files' own units, the {METRIC_WORDS[metric]} is {raw.summary[metric]:.3f}. "
+            f"With the shared tracks in their files' own units, the {METRIC_WORDS[metric]} of "
+            f"{MODEL_LABELS[fit.algorithm]} is {raw.summary[metric]:.3f}. "
             f"Percentiles, which sequencing depth cannot change, alter it by {difference(scaled, raw, metric)}.",
             "finding",
         )

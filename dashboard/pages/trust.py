@@ -9,21 +9,28 @@ from ...core.analyses.balanced.baselines import BASELINES, Baseline
 from ...core.analyses.balanced.diagnostics import PLACEMENTS, Unsnapped, random_split_fit, shared_anchors
 from ...core.analyses.balanced.fits import Fit
 from ...core.pairs.agreement import Agreement
-from ...core.pairs.sample import NEGATIVES, Sample, anchor_strengths, negatives_of
+from ...core.pairs.sample import Sample, anchor_strengths, negatives_of
 from ...core.pairs.sites import OWN_ANCHORS, Sites, has_peak_sites
-from ..blocks import Block, Chart, Controls, Table, Text
+from ..blocks import Block, Chart, Controls, More, Table, Text
 from ..figures.charts import Marks, dots, lines
 from ..figures.theme import BLUE, MODEL_COLOURS, PALE
 from ..view import Page, View, link, stored
-from ..wording import PROTOCOL_LABELS, length
+from ..wording import NEGATIVE_LABELS, PROTOCOL_LABELS, length
+from .fit_settings import chosen_negatives, pick_negatives, subject
 from .measures import INTERVALS, measure
 
 _CLASSES = {True: "Loops", False: "Undetected pairs"}
+# This random split keeps the usual model. The paper's also changes what the model sees, and scores differently.
+_SPLITS = {"strict": PROTOCOL_LABELS["strict"], "paper": "Random split, nothing else changed"}
+
+
+def _subject(view: View) -> str:
+    return subject(view, view.cell, "XGBoost", "all tracks")
 
 
 def controls(view: View) -> Iterator[Block]:
-    """The cell line and the kind of undetected pairs."""
-    yield Controls([view.pick_cell(), view.pick("Undetected pairs", "negatives", NEGATIVES)])
+    """The cell line, and the accuracy that is being questioned."""
+    yield Controls([view.pick_cell()])
     if not has_peak_sites(view.study, view.cell):
         yield Text(
             f"{view.cell} {OWN_ANCHORS}: its results say how well known anchors can be re-paired, not which sites "
@@ -34,8 +41,8 @@ def controls(view: View) -> Iterator[Block]:
     if fit:
         summary = fit.summary
         yield Text(
-            f"XGBoost's accuracy in {view.cell} is {summary['accuracy']:.3f} on held-out chromosomes. These checks "
-            "ask where that comes from.",
+            f"XGBoost's accuracy in {view.cell} is {summary['accuracy']:.3f} on held-out chromosomes, with all "
+            "tracks. These checks ask where that comes from.",
             "lead",
         )
 
@@ -60,7 +67,9 @@ def _distribution(name: str, title: str, label: str, values: pd.Series, labels: 
 def classes(view: View) -> Iterator[Block]:
     """Distance and anchor strength, for loops and undetected pairs."""
     yield Text("Do loops and undetected pairs differ in something trivial?", "heading")
-    sample = view.need(Sample(view.cell, view.choice("negatives", NEGATIVES)))
+    yield Controls([More([pick_negatives(view)])])
+    sample = view.need(Sample(view.cell, chosen_negatives(view)))
+    about = subject(view, view.cell, negatives=chosen_negatives(view))
     pairs = sample.pairs
     span = pairs["right"] - pairs["left"]
     medians = span.groupby(pairs["label"]).median()
@@ -69,7 +78,7 @@ def classes(view: View) -> Iterator[Block]:
         "curves coincide, distance gives nothing away."
     )
     yield _distribution(
-        "distance", f"Distance by class, {view.cell}", "Distance (kb)", span / 1000, pairs["label"], caption
+        "distance", f"Distance between the anchors: {about}", "Distance (kb)", span / 1000, pairs["label"], caption
     )
     if has_peak_sites(view.study, view.cell):
         weaker = pd.Series(anchor_strengths(pairs, view.basis(sample, Sites(view.cell)).sites).min(axis=1))
@@ -80,7 +89,7 @@ def classes(view: View) -> Iterator[Block]:
         )
         yield _distribution(
             "strength",
-            f"Anchor strength by class, {view.cell}",
+            f"Strength of the weaker anchor: {about}",
             "Height of the weaker anchor's peak",
             weaker,
             pairs["label"],
@@ -97,17 +106,21 @@ def harder(view: View) -> Iterator[Block]:
         if has_peak_sites(view.study, view.cell):
             tasks[BASELINES["strength"]] = Baseline(view.cell, "strength", negatives=kind)
         for model, result in stored(tasks, view.get).items():
-            rows.append({"Undetected pairs": NEGATIVES[kind], "Model": model, "kind": kind, **measure(result.summary)})
+            rows.append(
+                {"Undetected pairs": NEGATIVE_LABELS[kind], "Model": model, "kind": kind, **measure(result.summary)}
+            )
     if rows:
         table = pd.DataFrame(rows)
-        marks = Marks("Model", MODEL_COLOURS, lambda row: link("/models", negatives=row["kind"], protocol=None))
+        marks = Marks(
+            "Model", MODEL_COLOURS, lambda row: link("/models", cell=view.cell, negatives=row["kind"], protocol=None)
+        )
         caption = (
-            "Held-out chromosomes. Rewired pairs join the left anchor of one true loop to the right anchor of "
+            "Held-out chromosomes. Wrong pairs join the left anchor of one true loop to the right anchor of "
             f"another. {INTERVALS}"
         )
         yield Chart(
             "negatives",
-            f"Accuracy by kind of undetected pair, {view.cell}",
+            f"Accuracy by kind of undetected pair: {subject(view, view.cell, 'all tracks')}",
             dots(table, "Undetected pairs", "Accuracy", marks, 0.5),
             table.drop(columns="kind"),
             caption,
@@ -124,7 +137,7 @@ def leaks(view: View) -> Iterator[Block]:
         return
     table = pd.DataFrame(
         {
-            "Split": PROTOCOL_LABELS[name],
+            "Split": _SPLITS[name],
             **measure(result.summary),
             "Test pairs that share an anchor with training": shared[name],
         }
@@ -134,9 +147,11 @@ def leaks(view: View) -> Iterator[Block]:
         f"In a random split {shared['paper']:.0%} of the test pairs share an anchor with a training pair; with "
         f"held-out chromosomes {shared['strict']:.0%} do. The random split changes accuracy by "
         f"{random.summary['accuracy'] - strict.summary['accuracy']:+.3f}. A large gain would mean that the "
-        "model memorises places."
+        "model memorises places. The page “The paper” gives another accuracy for a random split, because there the "
+        "model also sees each of the 1,500 bins by itself."
     )
-    yield Chart("splits", "Random split against held-out chromosomes", dots(table, "Split", "Accuracy"), table, caption)
+    title = f"Random split against held-out chromosomes: {_subject(view)}"
+    yield Chart("splits", title, dots(table, "Split", "Accuracy"), table, caption)
     unsnapped = {label: Unsnapped(view.cell, placement) for placement, label in PLACEMENTS.items()}
     results = {"Snapped to the sites (used everywhere)": random} | stored(unsnapped, view.get)
     table = pd.DataFrame({"Loops measured from": name, **measure(result.summary)} for name, result in results.items())
@@ -147,7 +162,7 @@ def leaks(view: View) -> Iterator[Block]:
     )
     yield Chart(
         "anchor-offset",
-        "Diagnostic only: what unsnapped anchors would score",
+        f"Diagnostic only, what unsnapped anchors would score: {_subject(view)}, random split",
         dots(table, "Loops measured from", "Accuracy"),
         table,
         caption,

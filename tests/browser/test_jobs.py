@@ -36,7 +36,7 @@ def test_a_subset_runs_after_the_server_has_used_xgboost_and_survives_a_restart(
     server.stop()
     page.goto(f"{start('serve', simulated_copy, '--no-build').address}/compare")
     press(page, "Delete <i>mine</i>")
-    expect(page.get_by_text("<i>mine</i>")).to_have_count(0)
+    expect(page.get_by_text("<i>mine</i>")).to_have_text(["Undo deleting <i>mine</i>"])
     assert saved_subsets(api.Study(simulated_copy)) == {}
 
 
@@ -48,7 +48,7 @@ def test_jobs_queue_and_cancel_while_the_page_works(page, start, simulated_copy)
     press(page, "YY1", "Tracks")
     press(page, "Save and run")
     expect(page.locator(".job.queued").first).to_contain_text("Subset CTCF+RAD21+YY1")
-    page.locator(".job.running").get_by_role("button", name="Cancel").click()
+    page.locator(".job.running").get_by_role("button", name="Cancel", exact=True).click()
     expect(page.locator("#subsets")).to_contain_text("CTCF+RAD21+YY1")
     assert len(api.metrics(simulated_copy).query("protocol == 'paper'")) < 24
 
