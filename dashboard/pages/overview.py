@@ -1,7 +1,9 @@
-"""What the study holds, what it found, and where to go next."""
+"""A picture of the study, what it found, and where to go next."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -13,19 +15,26 @@ from ...core.analyses.balanced.selection import Selection
 from ...core.analyses.prediction.quality import Quality
 from ...core.analyses.prediction.tasks import default_prediction
 from ...core.features.subsets import ALL, ARCHITECTURAL, STANDARD
-from ...core.learning.algorithms.registry import MAIN_ALGORITHM
+from ...core.genome.windows import BINS
+from ...core.learning.algorithms.registry import ALGORITHMS, MAIN_ALGORITHM
 from ...core.learning.evaluation import difference
 from ...core.pairs.candidates import Candidates
 from ...core.pairs.sample import Sample
 from ...core.pairs.sites import Sites, has_peak_sites
-from ..blocks import Block, Chart, Table, Text
+from ..blocks import Block, Chart, Controls, More, Table, Text
 from ..figures.charts import Marks, dots
 from ..figures.theme import cell_colours
-from ..view import Page, View, link
-from ..wording import TESTED_ON, cell_title, listed
-from .assays import FEW, best_assays
+from ..figures.window_drawing import window_drawing, window_parts
+from ..view import PAGE as PAGE_PATH
+from ..view import RESULTS, STUDY, Page, View, joined, link, stored
+from ..wording import MODEL_LABELS, TESTED_ON, cell_title, counted, listed
+from .assays import FEW
+from .browser import drawing, state
 from .measures import INTERVALS, NAME, measure, subset_columns
+from .protocol import pick_protocol
 
+_PICTURED_TRACKS = 4
+_FIRST_COLUMN = "What was found"
 _QUESTIONS = {
     "Which three assays should I run?": ("Assays", "/assays"),
     "Do transcription factors add anything to CTCF and RAD21?": ("Assays", "/assays#added"),
@@ -36,6 +45,66 @@ _QUESTIONS = {
     "Which loops does the model predict?": ("Predictions", "/predictions"),
     "Could these scores be an artefact?": ("Can I trust this?", "/trust"),
 }
+
+
+def opening(view: View) -> Iterator[Block]:
+    """The study in a sentence."""
+    study = view.study
+    candidates = [view.peek(Candidates(cell)) for cell in study.mapped_cells]
+    counts = [pairs.report.kept for pairs in candidates if pairs and pairs.report]
+    loops = f"{sum(counts):,} loops in " if counts and len(counts) == len(candidates) else ""
+    samples = [f"{loops}{listed(study.mapped_cells)}"] if study.mapped_cells else []
+    unmapped = [cell for cell in study.cells if cell not in study.mapped_cells]
+    if unmapped:
+        samples.append(f"{listed(unmapped)} without observed loops")
+    most = max(len(study.tracks(cell)) for cell in study.cells)
+    bound = "up to " if len(study.cells) > 1 else ""
+    each = " a cell line" if len(study.cells) > 1 else ""
+    yield Text(f"The study has {', and '.join(samples)}, with {bound}{counted(most, 'track')}{each}.", "lead")
+
+
+def _pictured_tracks(view: View, cell: str) -> list[str]:
+    """Two of CTCF and cohesin, then one of each other group. Other factors bind sparsely, so they come last."""
+    study = view.study
+    architectural = ARCHITECTURAL.tracks_in(study, cell)
+    first_of_group: dict[str, str] = {}
+    for track in sorted(study.tracks(cell), key=lambda track: study.group(track) == "tf"):
+        if track not in architectural:
+            first_of_group.setdefault(study.group(track), track)
+    return [*architectural[:2], *first_of_group.values()][:_PICTURED_TRACKS]
+
+
+def picture(view: View) -> Iterator[Block]:
+    """The locus on which the Browser opens, with a few tracks."""
+    cell = (view.study.mapped_cells or view.study.cells)[0]
+    # The picture ignores this page's address, and leaves it to the Browser to ask for what is not built.
+    server_state = {name: view.text(name) for name in (PAGE_PATH, STUDY, RESULTS)}
+    chosen = {"cell": cell, "tracks": joined(_pictured_tracks(view, cell))}
+    browsing = replace(view, parameters=server_state | chosen, read={}, missing=[])
+    locus = state.locus(browsing)
+    for block in drawing.tracks(browsing):
+        if isinstance(block, Chart) and block.name == "locus":
+            yield replace(
+                block,
+                name="picture",
+                title=f"{locus}. {block.title}",
+                figure=block.figure | {"config": {"staticPlot": True}},
+                caption="An arc joins the two anchors of a loop. A predicted one comes from a model that was not "
+                "trained on this chromosome.",
+            )
+            yield Text("", link=("Open this locus in the Browser", link("/browser", cell=cell, locus=locus)))
+        elif isinstance(block, Text) and block.kind == "warning":
+            yield block
+
+
+def window(view: View) -> Iterator[Block]:
+    """What the models are given."""
+    caption = (
+        f"A drawing, not data. For a pair of anchors L apart, each track is cut into {BINS:,} bins, from L before the "
+        "left anchor to L after the right one. Loops of any length then line up. Models learn from these bins which "
+        "pairs loop, and Importance shows which bins they used."
+    )
+    yield Chart("window", "The 3L window: what a model sees of a pair", window_drawing(), window_parts(), caption)
 
 
 def holdings(view: View) -> Iterator[Block]:
@@ -56,10 +125,6 @@ def holdings(view: View) -> Iterator[Block]:
             }
         )
     table = pd.DataFrame(rows, dtype=object)
-    loops = f"{table['Loops on two sites'].sum():,} loops in " if table["Loops on two sites"].any() else ""
-    yield Text(
-        f"The study has {loops}{listed(study.cells)}, with up to {table['Tracks'].max()} tracks a cell line.", "lead"
-    )
     yield Table(
         "study",
         "What the study holds",
@@ -69,53 +134,113 @@ def holdings(view: View) -> Iterator[Block]:
     )
 
 
-def _findings(view: View, cell: str) -> Iterator[tuple[str, str, str]]:
-    """Each finding's words, and the title and address of its page."""
-    study, protocol, with_peaks = view.study, view.protocol, has_peak_sites(view.study, cell)
-    fit = view.get(Fit(cell, protocol=protocol))
-    if not fit:
-        return
-    accuracy = f"{fit.summary['accuracy']:.3f} {TESTED_ON[protocol]}"
-    words = f"XGBoost tells loops from undetected pairs with an accuracy of {accuracy}"
-    baseline = view.peek(Baseline(cell, "strength", protocol)) if with_peaks else None
-    if baseline:
-        words += f"; anchor strength and distance alone give {baseline.summary['accuracy']:.3f}"
-    yield words, "Models", link("/models", cell=cell)
+class _Finding(NamedTuple):
+    """A row of the findings. `answer` gives None for a cell line to which it does not apply, or while it is unbuilt."""
 
-    importance = view.peek(importance_task(cell, ALL, MAIN_ALGORITHM, protocol))
-    if importance:
-        profile = Profile.of(study, cell, ALL, importance)
-        best = listed([f"{track} ({share:.0%})" for track, share in profile.by_track().nlargest(FEW).items()])
-        at_anchors = f"{profile.by_zone()[AT_ANCHORS]:.0%} of the importance lies at the anchors"
-        yield f"the tracks that matter most are {best}; {at_anchors}", "Importance", link("/importance", cell=cell)
+    words: str
+    path: str
+    answer: Callable[[View, str], str | None]
 
-    tracks = ARCHITECTURAL.tracks_in(study, cell)
-    has_others = 0 < len(tracks) < len(study.tracks(cell))
-    alone = view.peek(Fit(cell, ARCHITECTURAL, protocol=protocol)) if has_others else None
-    if alone:
-        words = f"adding all other tracks to {listed(tracks)} changes accuracy by {difference(fit, alone, 'accuracy')}"
-        yield words, "Compare", link("/compare", cell=cell)
 
+def _main_accuracy(view: View, cell: str) -> str | None:
+    fit = view.get(Fit(cell, protocol=view.protocol))
+    return f"{fit.summary['accuracy']:.3f}" if fit else None
+
+
+def _baseline(view: View, cell: str) -> str | None:
+    baseline = view.peek(Baseline(cell, "strength", view.protocol)) if has_peak_sites(view.study, cell) else None
+    return f"{baseline.summary['accuracy']:.3f}" if baseline else None
+
+
+def _best_algorithm(view: View, cell: str) -> str | None:
+    fits = stored({name: Fit(cell, ALL, name, view.protocol) for name in ALGORITHMS}, view.peek)
+    if not fits:
+        return None
+    accuracies = {name: fit.summary["accuracy"] for name, fit in fits.items()}
+    highest = max(accuracies.values())
+    best = listed([MODEL_LABELS[name] for name, accuracy in accuracies.items() if accuracy == highest])
+    among = "the only one run" if len(fits) == 1 else f"best of {len(fits)} run"
+    return f"{best}, {highest:.3f} ({among})"
+
+
+def _profile(view: View, cell: str) -> Profile | None:
+    importance = view.peek(importance_task(cell, ALL, MAIN_ALGORITHM, view.protocol))
+    return Profile.of(view.study, cell, ALL, importance) if importance else None
+
+
+def _top_tracks(view: View, cell: str) -> str | None:
+    profile = _profile(view, cell)
+    if not profile:
+        return None
+    return ", ".join(f"{track} {share:.0%}" for track, share in profile.by_track().nlargest(FEW).items())
+
+
+def _at_anchors(view: View, cell: str) -> str | None:
+    profile = _profile(view, cell)
+    return f"{profile.by_zone()[AT_ANCHORS]:.0%}" if profile else None
+
+
+def _added_by_other_tracks(view: View, cell: str) -> str | None:
+    tracks = ARCHITECTURAL.tracks_in(view.study, cell)
+    if not 0 < len(tracks) < len(view.study.tracks(cell)):
+        return None
+    whole, alone = (view.peek(Fit(cell, subset, protocol=view.protocol)) for subset in (ALL, ARCHITECTURAL))
+    return f"{difference(whole, alone, 'accuracy')}" if whole and alone else None
+
+
+def _best_assays(view: View, cell: str) -> str | None:
     selection = view.peek(Selection(cell))
-    if selection:
-        yield best_assays(selection.steps), "Assays", "/assays"
+    if not selection:
+        return None
+    first = selection.steps.head(FEW)
+    return f"{listed(first['track'].tolist())}: {first['accuracy'].iloc[-1]:.3f}"
 
-    quality = view.peek(Quality(default_prediction(study, cell))) if with_peaks else None
-    if quality:
-        precision = quality.average_precisions()
-        words = (
-            f"among all candidate pairs the average precision is {precision['score']:.2f}, against "
-            f"{precision['formula']:.2f} for the Xi & Beer formula"
-        )
-        yield words, "Predictions", link("/predictions", cell=cell)
+
+def _precision(view: View, cell: str) -> str | None:
+    quality = view.peek(Quality(default_prediction(view.study, cell))) if has_peak_sites(view.study, cell) else None
+    if not quality:
+        return None
+    precision = quality.average_precisions()
+    return f"{precision['score']:.2f} (Xi & Beer formula: {precision['formula']:.2f})"
+
+
+def _findings(view: View) -> list[_Finding]:
+    main, core = MODEL_LABELS[MAIN_ALGORITHM], view.label(ARCHITECTURAL.name)
+    return [
+        _Finding(f"Accuracy of {main}, with all tracks", "/models", _main_accuracy),
+        _Finding("Accuracy from anchor strength and distance alone", "/models", _baseline),
+        _Finding("The most accurate algorithm", "/models", _best_algorithm),
+        _Finding(f"Tracks that matter most to {main}", "/importance", _top_tracks),
+        _Finding("Share of the importance at the anchors", "/importance", _at_anchors),
+        _Finding(f"Accuracy that all other tracks add to {core}", "/compare", _added_by_other_tracks),
+        _Finding("The best few assays, and their accuracy*", "/assays", _best_assays),
+        _Finding("Average precision among all candidate pairs*", "/predictions", _precision),
+    ]
 
 
 def findings(view: View) -> Iterator[Block]:
-    """A sentence for each answer that is stored."""
-    yield Text("Main findings", "heading")
-    for cell in view.study.mapped_cells:
-        for words, page, address in _findings(view, cell):
-            yield Text(f"{cell_title(view.study, cell)}: {words}.", "finding", (page, address))
+    """The stored answers, with a column for each cell line that has loops."""
+    cells = view.study.mapped_cells
+    if not cells:
+        words = "No cell line has observed loops, so no model is trained here."
+        yield Text(words, "finding", ("See the predicted loops", "/predictions"))
+        return
+    yield Controls([More([pick_protocol(view)])])
+    rows, paths = [], {}
+    for finding in _findings(view):
+        answers = [finding.answer(view, cell) for cell in cells]
+        if any(answers):
+            rows.append([finding.words, *(answer or "–" for answer in answers)])
+            paths[finding.words] = finding.path
+    if rows:
+        yield Table(
+            "findings",
+            f"Main findings, tested {TESTED_ON[view.protocol]}",
+            pd.DataFrame(rows, columns=[_FIRST_COLUMN, *(cell_title(view.study, cell) for cell in cells)]),
+            "Accuracy is for telling loops from as many undetected pairs, so guessing gives 0.5. A dash is a result "
+            "that is not built or does not apply. Rows marked * are always tested on held-out chromosomes.",
+            link=lambda row: paths[row[_FIRST_COLUMN]],
+        )
 
 
 def summary(view: View) -> Iterator[Block]:
@@ -144,7 +269,7 @@ def summary(view: View) -> Iterator[Block]:
 def questions(view: View) -> Iterator[Block]:
     """Common questions, each linked to its answer."""
     table = pd.DataFrame([(question, page) for question, (page, _) in _QUESTIONS.items()], columns=["Question", "Page"])
-    yield Table("next", "Start with a question", table, wide=False, link=lambda row: _QUESTIONS[row["Question"]][1])
+    yield Table("next", "Start with a question", table, link=lambda row: _QUESTIONS[row["Question"]][1])
 
 
-PAGE = Page("/", "Overview", [holdings, questions, summary, findings])
+PAGE = Page("/", "Overview", [opening, picture, findings, window, summary, questions, holdings])

@@ -75,7 +75,7 @@ def test_from_an_empty_folder_to_an_exported_figure_by_uploads(page, start, tmp_
     press(page, "Save and check")
     expect(page.locator(".finding")).to_contain_text("Every file was read")
     press(page, "Build and explore")
-    expect(page.locator(".finding").first).to_contain_text("on held-out chromosomes")  # it fills in
+    expect(page.locator("#findings")).to_contain_text("on held-out chromosomes")  # it fills in
     page.locator("nav").get_by_role("link", name="Importance").click()
     until_drawn(page, "by-track")
     assert b"My factor" in download(page, "by-track", "SVG")[1]
@@ -84,7 +84,7 @@ def test_from_an_empty_folder_to_an_exported_figure_by_uploads(page, start, tmp_
 
 def test_demo_opens_on_results(page, start, tmp_path):
     page.goto(start("demo", "--dir", tmp_path / "demo").address)
-    expect(page.locator(".finding").first).to_contain_text("SimA: XGBoost tells loops")
+    expect(page.locator("#findings")).to_contain_text(re.compile(r"SimA.*Accuracy of XGBoost"))
     expect(page.locator(".simulated").get_by_role("button").first).to_contain_text("Get it now")
     press(page, "Start my own study")
     expect(page.locator(".lead")).to_contain_text("Start a study")
