@@ -14,10 +14,15 @@
 
   // The axis shows base n from n - 0.5 to n + 0.5.
   function show(plot, from, to) {
-    const start = Math.max(1, Math.round(from + 0.5));
-    const end = start + Math.max(1, Math.round(to - from)) - 1;
-    const first = Math.min(start, Math.max(1, meta(plot).length - (end - start)));
-    loopscope.go("?" + new URLSearchParams({ locus: `${meta(plot).chrom}:${first}-${first + end - start}` }));
+    const { chrom, length } = meta(plot);
+    const width = Math.min(length, Math.max(1, Math.round(to - from)));
+    const asked = Math.round(from + 0.5);
+    const first = Math.min(Math.max(1, asked), length - width + 1);
+    const range = [first - 0.5, first + width - 0.5];
+    plot.layout.xaxis.range = range; // so that a second key press builds on this one
+    // At a chromosome's end the address may stay the same, and then no drawing would bring the figure back.
+    if (first !== asked) Plotly.relayout(plot, { "xaxis.range": range });
+    loopscope.go("?" + new URLSearchParams({ locus: `${chrom}:${first}-${first + width - 1}` }));
   }
 
   function move([shift, zoom]) {
@@ -26,7 +31,6 @@
     const [from, to] = plot.layout.xaxis.range;
     const middle = (from + to) / 2 + shift * (to - from);
     const half = (zoom * (to - from)) / 2;
-    plot.layout.xaxis.range = [middle - half, middle + half]; // so that a second key press builds on this one
     show(plot, middle - half, middle + half);
   }
 

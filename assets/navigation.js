@@ -7,13 +7,21 @@
   const PREFIX = document.documentElement.dataset.prefix || "";
   loopscope.url = (path) => PREFIX + path;
   const ROOT = location.origin + PREFIX;
-  let arriving = null; // the panel to scroll to once it is drawn
+  let arriving = location.hash.slice(1); // the panel to scroll to once it is drawn
+  let unanswered = null; // the action that the server is working on
+
+  const currentPath = () => "/" + location.pathname.split("/").slice(PREFIX.split("/").length).join("/");
 
   function announce() {
     const query = Object.fromEntries(new URLSearchParams(location.search));
-    const path = "/" + location.pathname.split("/").slice(PREFIX.split("/").length).join("/");
-    set("location", { data: { path, query } });
+    set("location", { data: { path: currentPath(), query } });
+    document.querySelectorAll("nav a").forEach((link) => (link.ariaCurrent = unprefixed(link) === currentPath() ? "page" : null));
   }
+  // What was asked while the server was away got no answer.
+  loopscope.resume = function () {
+    unanswered = null;
+    announce();
+  };
 
   // An address without a path changes the current view; an empty value removes a parameter.
   loopscope.go = function (address, replace) {
@@ -23,15 +31,44 @@
     const query = new URLSearchParams([...current].filter(([name]) => samePage || KEPT_ACROSS_PAGES.includes(name)));
     target.searchParams.forEach((value, name) => (value ? query.set(name, value) : query.delete(name)));
     const search = query.toString().replace(/%3A/g, ":").replace(/%2C/g, ",");
-    const url = (samePage ? location.pathname : loopscope.url(target.pathname)) + (search ? "?" + search : "");
-    if (url !== location.pathname + location.search) history[replace ? "replaceState" : "pushState"](null, "", url);
-    arriving = target.hash.slice(1) || null;
+    const url = (samePage ? location.pathname : loopscope.url(target.pathname)) + (search ? "?" + search : "") + target.hash;
+    if (url !== location.pathname + location.search + location.hash) history[replace ? "replaceState" : "pushState"](null, "", url);
+    arriving = target.hash.slice(1);
     if (!samePage) window.scrollTo(0, 0);
     set("problem", { children: "" });
     announce();
     settle();
   };
-  loopscope.follow = (acted) => acted && acted.go && loopscope.go(acted.go, acted.instead);
+  loopscope.follow = function (acted) {
+    if (!acted) return;
+    unanswered = null;
+    if (acted.go) loopscope.go(acted.go, acted.instead);
+    loopscope.pollNow();
+  };
+
+  function act(call) {
+    if (call === unanswered) return;
+    unanswered = call;
+    set("action", { data: { call: JSON.parse(call), at: Date.now() } });
+  }
+
+  // The browser counts clicks by time and place, so a second one is known even if another row has moved beneath it.
+  // Buttons that only move the view may be pressed as fast as one likes.
+  const ACTING = "[data-action], button:not([data-go], [data-move], #theme)";
+  let firstClickActed = false;
+  function swallow(event) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  window.addEventListener(
+    "click",
+    (event) => {
+      if (event.detail <= 1) firstClickActed = Boolean(event.target.closest(ACTING));
+      else if (firstClickActed) swallow(event);
+    },
+    true,
+  );
+  window.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.target.closest(ACTING) && swallow(event), true);
 
   // A button's address was made for the list as last drawn; quick clicks must build on each other.
   function toggled(button) {
@@ -62,22 +99,31 @@
       localStorage.theme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
       applyTheme();
     } else if (element.dataset.action) {
-      set("action", { data: { call: JSON.parse(element.dataset.action), at: Date.now() } });
+      act(element.dataset.action);
     } else {
       loopscope.go(element.dataset.toggles ? toggled(element) : element.dataset.go || unprefixed(element));
     }
   });
 
-  function submit(field) {
-    if (field.name && field.closest(".control")) loopscope.go("?" + new URLSearchParams({ [field.name]: field.value }));
+  function findGene(box) {
+    if (!box.value.trim()) return;
+    loopscope.go((currentPath() === "/browser" ? "?" : "/browser?") + new URLSearchParams({ locus: box.value.trim() }));
+    box.select();
   }
-  document.addEventListener("change", (event) => submit(event.target));
-  document.addEventListener("keydown", (event) => event.key === "Enter" && event.target.matches("input") && submit(event.target));
+  document.addEventListener("keydown", (event) => event.key === "Enter" && event.target.id === "gene-search" && findGene(event.target));
   document.addEventListener("input", (event) => {
-    const reading = event.target.type === "range" && event.target.closest(".field").querySelector("output");
-    if (reading) reading.firstChild.nodeValue = event.target.value;
+    const pickedFromList = event.isTrusted && [undefined, "insertReplacementText"].includes(event.inputType);
+    if (event.target.id === "gene-search" && pickedFromList) findGene(event.target);
   });
-  document.addEventListener("focusin", (event) => event.target.id === "field-locus" && event.target.select());
+
+  // A "More" stays as the user left it, though its section is drawn again.
+  const unfolded = new Set();
+  const foldName = (fold) => currentPath() + fold.closest("section").id;
+  document.addEventListener("click", (event) => {
+    const fold = event.target.closest(".more summary")?.parentElement;
+    if (fold) fold.open ? unfolded.delete(foldName(fold)) : unfolded.add(foldName(fold));
+  });
+
   window.addEventListener("popstate", announce);
 
   window.dashAgGridFunctions = {
@@ -92,10 +138,12 @@
 
   let started = false;
   function settle() {
-    if (!started && document.getElementById("app")) {
+    if (!started && document.getElementById("jobs")) {
       started = true;
       announce();
+      loopscope.pollNow();
     }
+    document.querySelectorAll(".more details").forEach((fold) => (fold.open = unfolded.has(foldName(fold))));
     if (PREFIX) prefixLinks();
     document.querySelectorAll("select[data-value]").forEach((menu) => {
       if (menu.shown !== menu.dataset.value + menu.name) menu.value = menu.dataset.value;
@@ -103,8 +151,10 @@
     });
     const panel = arriving && document.getElementById(arriving);
     if (panel) {
-      arriving = null;
-      panel.scrollIntoView({ behavior: "smooth", block: "center" });
+      arriving = "";
+      panel.tabIndex = -1;
+      panel.focus({ preventScroll: true });
+      panel.scrollIntoView();
     }
   }
   new MutationObserver(settle).observe(document.documentElement, { childList: true, subtree: true, attributeFilter: ["data-value", "href"] });

@@ -17,7 +17,7 @@ from loopscope.dashboard.pages import PAGES
 _WATCH = """
 const watch = window.watch = {start: 0, last: 0, requests: 0, answered: 0}, plainFetch = window.fetch;
 window.fetch = (address, options) => {
-    if (String(options?.body).includes('"poll"')) return plainFetch(address, options);
+    if (String(address).endsWith("/status")) return plainFetch(address, options);
     watch.requests++;
     return plainFetch(address, options).finally(() => { watch.requests--; watch.answered = performance.now(); });
 };

@@ -4,16 +4,20 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from dash import Dash, Input, Output, State, no_update, set_props
+from dash import Dash, Input, Output, State, html, no_update, set_props
+from plotly.io.json import to_json_plotly
 from werkzeug import Response
 
 from ..core.errors import InputError
+from ..core.genome.locus import suggest_genes
 from ..core.io.memory import is_out_of_memory, out_of_memory
+from ..core.study.inputs.annotations import GENES
 from . import rows, shell, uploads
 from .actions import perform
 from .components.panels import draw_section
 from .export import downloads
 from .pages import CALLBACKS, PAGES, page_at
+from .pages.study_data import annotated
 from .security import guard
 from .session import Session
 from .view import PAGE, View, blocks_of
@@ -61,21 +65,16 @@ def _register(app: Dash, session: Session) -> None:
             reads.append(view.read)
         return [*children, reads]
 
-    @app.callback(
-        Output("jobs", "children"),
-        Output("server-state", "data"),
-        Output("jobs-shown", "data"),
-        Input("poll", "n_intervals"),
-        Input("acted", "data"),
-        State("server-state", "data"),
-        State("jobs-shown", "data"),
-    )
-    def poll(_: Any, __: Any, known_state: Any, shown_panel: Any) -> tuple[Any, Any, Any]:
-        state, panel = session.state(), shell.jobs_panel(session)
-        panel_text = repr(panel)
-        new_panel = no_update if panel_text == shown_panel else panel
-        new_state = no_update if state == known_state else state
-        return new_panel, new_state, panel_text
+    @app.server.get("/status")
+    def status() -> Response:
+        """What `assets/connection.js` polls. Dash would drop a callback's answer once the next poll had begun."""
+        answer = to_json_plotly({"state": session.state(), "jobs": shell.jobs_panel(session)})
+        return Response(answer, mimetype="application/json", headers={"Cache-Control": "no-store"})
+
+    @app.callback(Output("found-genes", "children"), Input("gene-search", "value"), prevent_initial_call=True)
+    def suggest(typed: str | None) -> list[html.Option]:
+        genes = annotated(View(session, {}), GENES) if typed and session.has_study() else None
+        return [] if genes is None else [html.Option(value=name) for name in suggest_genes(genes, typed or "")]
 
     @app.callback(
         Output("acted", "data"), Input("action", "data"), State("location", "data"), prevent_initial_call=True
@@ -85,21 +84,24 @@ def _register(app: Dash, session: Session) -> None:
             address, problem = perform(View(session, _parameters(session, location)), *action["call"]), ""
         except InputError as error:
             address, problem = None, str(error)
+        except Exception as error:  # the button stays locked until it has an answer
+            address, problem = None, _logged_fault(error)
         set_props("problem", {"children": problem})
         return {"go": address, "at": action["at"]}
 
     app.clientside_callback("function (acted) { window.loopscope.follow(acted); }", Input("acted", "data"))
 
 
-def _report_fault(error: Exception) -> None:
+def _logged_fault(error: Exception) -> str:
+    """What to tell the user of an unforeseen error."""
     if is_out_of_memory(error):
-        set_props("problem", {"children": out_of_memory("Drawing this page")})
-        return
+        return out_of_memory("Drawing this page")
     logging.getLogger("loopscope").error("A page failed", exc_info=error)
-    set_props(
-        "problem",
-        {"children": "LoopScope hit a fault of its own; the server's log has the details. Go back, or reload."},
-    )
+    return "LoopScope hit a fault of its own; the server's log has the details. Go back, or reload."
+
+
+def _report_fault(error: Exception) -> None:
+    set_props("problem", {"children": _logged_fault(error)})
 
 
 def create_app(session: Session, token: str | None = None, prefix: str = "") -> Dash:

@@ -1,48 +1,60 @@
-"""What surrounds every page: navigation, the study's name, the protocol switch and the jobs."""
+"""What surrounds every page: the side bar, the heading and the jobs."""
 
 from typing import Any
 
 from dash import dcc, html
 
-from .blocks import Button, Choice
+from .blocks import Button
 from .components.controls import attributes, draw_control
 from .jobs import Job
-from .pages import PAGES
+from .pages import GROUPS, PROMINENT
 from .session import Session
 from .view import STUDY, Page, View
-from .wording import PROTOCOL_LABELS, REAL_EXAMPLE, SIMULATED, TESTED_ON
+from .wording import REAL_EXAMPLE, SIMULATED, TESTED_ON
 
-_POLL_MS = 1000  # how often a page asks about jobs and new results
 _STORE_NOTICES_SHOWN = 3  # the latest ones
+
+
+def _side_bar() -> html.Aside:
+    """It is never drawn again, so it keeps the keyboard's focus. `assets/navigation.js` marks the current page."""
+    groups = []
+    for name, pages in GROUPS.items():
+        links = [
+            html.A(page.title, href=page.path, className="prominent" if page in PROMINENT else "") for page in pages
+        ]
+        groups.append(html.Div([html.Span(name), *links], role="group", **attributes(aria_label=name)))
+    theme = html.Button("◐", id="theme", title="Light or dark", **attributes(aria_label="Light or dark"))
+    box = dcc.Input(id="gene-search", type="text", placeholder="Name or locus", list="found-genes", autoComplete="off")
+    return html.Aside(
+        [
+            html.A("Skip to the page", href="#content", className="skip"),
+            html.Div([html.Strong("LoopScope"), theme], className="brand"),
+            html.Label([html.Span("Find a gene"), html.Div(box, className="field")], className="search"),
+            html.Datalist(id="found-genes"),
+            html.Nav(groups, **attributes(aria_label="Pages")),
+        ],
+        id="side-bar",
+    )
 
 
 def layout(slots: int) -> html.Div:
     """The empty page, with this many slots for sections."""
-    stores = ("location", "server-state", "drawn", "jobs-shown", "action", "acted", "uploaded")
-    return html.Div(
-        [
-            *(dcc.Store(id=name) for name in stores),
-            dcc.Interval(id="poll", interval=_POLL_MS),
-            html.Header(id="frame"),
-            html.Div(id="jobs", role="status"),
-            html.Div(id="problem", role="alert"),
-            html.Main([html.Section(id=f"section-{slot}") for slot in range(slots)]),
-        ],
-        id="app",
-    )
+    stores = ("location", "server-state", "drawn", "action", "acted", "uploaded")
+    content = [
+        html.Div(id="connection", role="alert"),
+        html.Header(id="frame"),
+        html.Div(id="problem", role="alert"),
+        html.Main([html.Section(id=f"section-{slot}") for slot in range(slots)]),
+        html.Div(id="jobs", role="status"),
+    ]
+    return html.Div([*(dcc.Store(id=name) for name in stores), _side_bar(), html.Div(content, id="content")], id="app")
 
 
 def frame(view: View, current: Page) -> list[Any]:
-    """The header: navigation, the page's title, the study, the protocol switch and what must be said of them."""
-    links = [
-        html.A(page.title, href=page.path, **attributes(aria_current="page" if page is current else "false"))
-        for page in PAGES
-    ]
-    theme = html.Button("◐", id="theme", title="Light or dark", **attributes(aria_label="Light or dark"))
-    rows: list[Any] = [html.Nav([html.Strong("LoopScope"), *links, theme])]
+    """The header: the page's title, the study and what must be said of them."""
     view.text(STUDY)
     if not view.session.has_study():
-        return rows
+        return []
     study = view.study
     heading = [
         html.H1(current.title),
@@ -51,19 +63,10 @@ def frame(view: View, current: Page) -> list[Any]:
     ]
     if view.session.read_only:
         heading.append(html.Span("read-only", className="assembly"))
-    rows.append(
-        html.Div(
-            [*heading, draw_control(Choice("Tested on", "protocol", PROTOCOL_LABELS, view.protocol))],
-            className="heading",
-        )
-    )
-    if current.protocol not in (None, view.protocol):
-        rows.append(
-            html.P(
-                f"The switch does not apply here: this page always tests {TESTED_ON[str(current.protocol)]}.",
-                className="note fixed",
-            )
-        )
+    rows = [html.Div(heading, className="heading")]
+    if current.protocol and view.text("protocol") and view.protocol != current.protocol:
+        words = f"This page always tests {TESTED_ON[current.protocol]}, whatever you chose on another."
+        rows.append(html.Div(words, className="note fixed"))
     if study.spec.simulated:
         rows.append(_simulated_banner(view.session))
     return rows

@@ -1,4 +1,4 @@
-"""The pages. To add one, write its sections and list it in `PAGES`."""
+"""The pages. To add one, write its sections and list it in `GROUPS`."""
 
 from ..blocks import Chart, Table
 from ..session import Session
@@ -19,10 +19,15 @@ from . import (
     trust,
 )
 
-PAGES = [
-    overview.PAGE, browser.PAGE, importance.PAGE, models.PAGE, assays.PAGE, compare.PAGE, transfer.PAGE,
-    differences.PAGE, predictions.PAGE, expression.PAGE, trust.PAGE, paper.PAGE, data.PAGE,
-]  # fmt: skip
+GROUPS = {
+    "Explore": [overview.PAGE, browser.PAGE, differences.PAGE],
+    "Explain": [importance.PAGE, models.PAGE, compare.PAGE, assays.PAGE],
+    "Predict": [predictions.PAGE, transfer.PAGE, expression.PAGE],
+    "Check": [trust.PAGE, paper.PAGE],
+    "Data": [data.PAGE],
+}
+PROMINENT = [browser.PAGE, importance.PAGE, models.PAGE, compare.PAGE]  # stressed in the side bar
+PAGES = [page for pages in GROUPS.values() for page in pages]
 CALLBACKS = (browser.register, data.register)
 
 
