@@ -65,11 +65,12 @@ def _register(app: Dash, session: Session) -> None:
             reads.append(view.read)
         return [*children, reads]
 
-    @app.server.get("/status")
     def status() -> Response:
         """What `assets/connection.js` polls. Dash would drop a callback's answer once the next poll had begun."""
         answer = to_json_plotly({"state": session.state(), "jobs": shell.jobs_panel(session)})
         return Response(answer, mimetype="application/json", headers={"Cache-Control": "no-store"})
+
+    app.server.add_url_rule("/status", view_func=status)
 
     @app.callback(Output("found-genes", "children"), Input("gene-search", "value"), prevent_initial_call=True)
     def suggest(typed: str | None) -> list[html.Option]:

@@ -31,7 +31,7 @@ def test_every_panel_of_the_release_shows_and_is_marked(released):
         shown = panels(session, page)
         assert {block.name for block in shown} >= set(expected[page.path]), page.path
         for block in shown:
-            if page.path != "/paper" and block.name != "next":  # those draw no stored result
+            if page.path != "/paper" and block.name not in ("next", "window"):  # those draw no stored result
                 assert "from an earlier method" in block.title
                 assert block.data.empty or b"from an earlier method" in table_file(block, session.study, "tsv")
     chart = find_block("/models", "roc", View(session, {}))
