@@ -30,7 +30,8 @@ class Chart:
     wide: bool = False
     file: str = ""  # what to name its files after, where the title would not do
     earlier: str = ""  # the words that mark it, if it shows results of an earlier method
-    for_width: Callable[[int], Figure] | None = None  # the figure laid out for an export so many pixels wide
+    for_width: Callable[[int], Figure] | None = None  # with a title, for an export so many pixels wide
+    settings: Mapping[str, str] = field(default_factory=dict)  # for exports, which work them out if left empty
 
     @property
     def data(self) -> pd.DataFrame:
@@ -53,6 +54,7 @@ class Table:
     muted: frozenset[int] = frozenset()
     long: bool = False  # scrolls, sorts and filters
     earlier: str = ""  # as for a chart
+    settings: Mapping[str, str] = field(default_factory=dict)  # as for a chart
 
 
 @dataclass(frozen=True)

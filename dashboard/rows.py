@@ -15,6 +15,7 @@ from .view import View
 
 _MAX_ROWS_AT_ONCE = 500
 _TABLES_KEPT = 8
+_RULE_WORDS = {"greaterThanOrEqual": "at least", "lessThanOrEqual": "at most", "equals": "is", "contains": "contains"}
 
 
 def select_rows(data: pd.DataFrame, request: dict[str, Any]) -> pd.DataFrame:
@@ -29,6 +30,12 @@ def select_rows(data: pd.DataFrame, request: dict[str, Any]) -> pd.DataFrame:
         return data
     ascending = [rule["sort"] == "asc" for rule in order]
     return data.sort_values([rule["colId"] for rule in order], ascending=ascending, kind="stable")
+
+
+def describe_filters(request: dict[str, Any]) -> str:
+    """The grid's filters in words."""
+    rules = request.get("filterModel") or {}
+    return "; ".join(f"{name} {_RULE_WORDS[rule['type']]} {rule['filter']}" for name, rule in rules.items())
 
 
 def register(app: Dash, session: Session) -> None:

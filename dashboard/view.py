@@ -55,6 +55,7 @@ class View:
     read: dict[str, str | None] = field(default_factory=dict)
     missing: list[AnyTask] = field(default_factory=list)
     used: list[tuple[AnyTask, bool]] = field(default_factory=list)  # each with whether its result is `earlier`
+    numbers: dict[str, float] = field(default_factory=dict)  # as they were taken, defaults included
     refused: list[Text] = field(default_factory=list)  # a warning for each time that the URL could not be followed
 
     @property
@@ -110,8 +111,10 @@ class View:
     def number(self, name: str, default: float, lowest: float, highest: float) -> float:
         """A parameter if it is a number within the limits; else, with a warning, the default."""
         given = self.text(name)
+        self.numbers[name] = default
         with suppress(ValueError):
             if lowest <= float(given) <= highest:
+                self.numbers[name] = float(given)
                 return float(given)
         if given:
             self._refuse(name, [given], f"It takes {lowest:g} to {highest:g}, and uses its default instead.", None)

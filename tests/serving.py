@@ -2,7 +2,9 @@
 
 import uuid
 
+from loopscope.dashboard.blocks import Chart, Table
 from loopscope.dashboard.pages import PAGES
+from loopscope.dashboard.settings import with_settings
 from loopscope.dashboard.view import View, blocks_of
 
 
@@ -15,3 +17,15 @@ def everything(session, **parameters):
     return [
         block for page in PAGES for section in page.sections for block in blocks_of(section, View(session, parameters))
     ]
+
+
+def for_export(session, paths=None, **parameters):
+    """The figures and tables of these pages, or of all, with their settings."""
+    blocks = []
+    for page in PAGES:
+        for section in page.sections if paths is None or page.path in paths else ():
+            view = View(session, parameters)
+            blocks += [
+                with_settings(each, view) for each in blocks_of(section, view) if isinstance(each, Chart | Table)
+            ]
+    return blocks

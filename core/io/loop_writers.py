@@ -15,12 +15,12 @@ def _strength(loops: pd.DataFrame, absent: str) -> pd.Series:
     return text.to_pandas().set_axis(loops.index)
 
 
-def _bedpe(loops: pd.DataFrame, name: str) -> list[pd.Series | str]:
+def _bedpe(loops: pd.DataFrame, name: str | pd.Series) -> list[pd.Series | str]:
     anchors = [loops[column] for column in ("chrom", "start1", "end1", "chrom", "start2", "end2")]
     return anchors if loops["strength"].isna().all() else [*anchors, name, _strength(loops, ".")]
 
 
-def _interact(loops: pd.DataFrame, name: str) -> list[pd.Series | str]:
+def _interact(loops: pd.DataFrame, name: str | pd.Series) -> list[pd.Series | str]:
     shade = (
         (_DARKEST * loops["strength"] / loops["strength"].abs().max()).fillna(_DARKEST).clip(0, _DARKEST).astype(int)
     )
@@ -29,21 +29,21 @@ def _interact(loops: pd.DataFrame, name: str) -> list[pd.Series | str]:
     return [*whole, name, shade, _strength(loops, "1"), ".", "0", *anchors[0], *anchors[1]]
 
 
-def _washu(loops: pd.DataFrame, name: str) -> list[pd.Series | str]:
+def _washu(loops: pd.DataFrame, name: str | pd.Series) -> list[pd.Series | str]:
     mirrored = loops.rename(columns={"start1": "start2", "end1": "end2", "start2": "start1", "end2": "end1"})
     both = pd.concat([loops, mirrored]).sort_values(["chrom", "start1"], ignore_index=True)
     partner = both["chrom"].astype(str) + ":" + both["start2"].astype(str) + "-" + both["end2"].astype(str)
     return [both["chrom"], both["start1"], both["end1"], partner + "," + _strength(both, "1")]
 
 
-FORMATS: dict[str, Callable[[pd.DataFrame, str], list[pd.Series | str]]] = {
+FORMATS: dict[str, Callable[[pd.DataFrame, str | pd.Series], list[pd.Series | str]]] = {
     "bedpe": _bedpe,
     "interact": _interact,
     "washu": _washu,
 }
 
 
-def write_loops(loops: pd.DataFrame, out: BinaryIO, form: str = "bedpe", name: str = ".") -> None:
+def write_loops(loops: pd.DataFrame, out: BinaryIO, form: str = "bedpe", name: str | pd.Series = ".") -> None:
     """Writes a table of loops in one of `FORMATS`. `name` fills the name column, where there is one."""
     if form == "interact":
         out.write(b'track type=interact name="LoopScope" useScore=on\n')

@@ -1,4 +1,4 @@
-"""Tables as CSV, TSV, Excel and LaTeX. Text stays text: a name is never run as a formula or a command."""
+"""Tables as CSV, TSV and Excel. Text stays text: a name is never run as a formula."""
 
 import io
 import math
@@ -10,11 +10,6 @@ from ..errors import InputError
 
 _SHEET_ROWS = 2**20
 _FORMULA = re.compile(r"(?![+\-]$)\s*[=+\-@]")
-_LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
-    ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "−": "$-$", "×": r"$\times$", "±": r"$\pm$",
-    "→": r"$\rightarrow$",
-}  # fmt: skip
 
 
 def _is_formula(value: object) -> bool:
@@ -61,34 +56,3 @@ def excel(table: pd.DataFrame) -> bytes:
     out = io.BytesIO()
     book.save(out)
     return out.getvalue()
-
-
-def latex(table: pd.DataFrame, caption: str) -> bytes:
-    """A booktabs table, with numbers to three decimals."""
-
-    def cell(value: object) -> str:
-        if isinstance(value, float):
-            return "" if pd.isna(value) else f"{value:.3f}"
-        return " ".join(str(value).split()).translate(str.maketrans(_LATEX))
-
-    alignment = "".join("r" if pd.api.types.is_numeric_dtype(kind) else "l" for kind in table.dtypes)
-    header, *rows = (" & ".join(map(cell, row)) + r" \\" for row in (table.columns, *table.itertuples(index=False)))
-    lines = [
-        r"% Needs \usepackage{booktabs}",
-        r"\begin{table}",
-        rf"\caption{{{cell(caption)}}}",
-        rf"\begin{{tabular}}{{{alignment}}}",
-    ]
-    return "\n".join(
-        [
-            *lines,
-            r"\toprule",
-            header,
-            r"\midrule",
-            *rows,
-            r"\bottomrule",
-            r"\end{tabular}",
-            r"\end{table}",
-            "",
-        ]
-    ).encode()

@@ -7,7 +7,7 @@ from dash import dcc, html
 
 from ...core.analyses.remedy import build_command
 from ..blocks import Block, Button, Chart, Controls, Table, Text
-from ..labelled import IMAGE_FORMATS, PNG_SCALES, TABLE_FORMATS, WIDTHS, file_stem, formats_of, shown_figure, shown_text
+from ..labelled import IMAGE_FORMATS, PNG_SCALES, TABLE_FORMATS, WIDTHS, formats_of, shown_figure, shown_text
 from ..view import Page, View
 from ..wording import TOOLTIPS
 from .controls import attributes, draw_control
@@ -21,10 +21,9 @@ def _menu(block: Chart | Table, view: View, page: Page) -> html.Details:
         return html.A(label, href=view.address(f"/download{page.path.rstrip('/')}/{block.name}.{suffix}"), download="")
 
     def image(form: str, width: str) -> html.Button:
-        name = f"{file_stem(block, view)}.{form}"
-        _, pixels = WIDTHS[width]
-        size = attributes(data_width=width, data_pixels=pixels, data_scale=PNG_SCALES[width])
-        return html.Button(form.upper(), **attributes(data_image=form, data_name=name), **size)
+        address = view.address(f"/figure{page.path.rstrip('/')}/{block.name}.{width}")
+        size = attributes(data_width=width, data_scale=PNG_SCALES[width])
+        return html.Button(form.upper(), **attributes(data_image=form, data_figure=address), **size)
 
     downloads = [download(suffix, TABLE_FORMATS[suffix]) for suffix in formats_of(block)]
     if isinstance(block, Table):

@@ -1,4 +1,4 @@
-"""`loopscope export`: the pages' tables and figures as files, and as one offline HTML report."""
+"""`loopscope export`: the pages' tables and figures as files and as one offline HTML report, and the loops."""
 
 import importlib.util
 import json
@@ -19,11 +19,22 @@ from ...core.io.files import replacing
 from ...core.study.outputs import check_output
 from ...core.study.study import Study
 from ..blocks import Block, Chart, Table, Text
-from ..labelled import IMAGE_FORMATS, PNG_SCALES, WIDTHS, formats_of, shown_figure, shown_text, table_file
+from ..labelled import (
+    IMAGE_FORMATS,
+    PNG_SCALES,
+    WIDTHS,
+    exported_figure,
+    formats_of,
+    shown_figure,
+    shown_text,
+    table_file,
+)
 from ..pages import PAGES
 from ..session import Session
+from ..settings import with_settings
 from ..view import Page, View, blocks_of
 from ..wording import EARLIER, REAL_EXAMPLE, SIMULATED
+from .browser_files import browser_files
 from .images import convert
 
 _STYLE = Path(__file__).parents[2] / "assets" / "style.css"
@@ -33,10 +44,10 @@ _MAX_CELL_LETTERS = 40  # of a cell line in a file name
 log = logging.getLogger("loopscope")
 
 
-def _cell_suffix(number: int, cell: str) -> str:
+def _cell_stem(number: int, cell: str) -> str:
     """The number keeps apart two cell lines whose names differ only in signs."""
     safe_name = "".join(letter if letter.isalnum() else "_" for letter in cell)
-    return f"-{number}-{safe_name[:_MAX_CELL_LETTERS]}"
+    return f"{number}-{safe_name[:_MAX_CELL_LETTERS]}"
 
 
 def _page_contents(session: Session, page: Page, protocol: str) -> Iterator[tuple[str, Block]]:
@@ -51,9 +62,12 @@ def _page_contents(session: Session, page: Page, protocol: str) -> Iterator[tupl
                 continue
             if per_cell and page.needs_loops and cell not in session.study.mapped_cells:
                 continue
-            suffix = _cell_suffix(number, cell) if per_cell else ""
+            suffix = f"-{_cell_stem(number, cell)}" if per_cell else ""
             for block in blocks:
-                yield f"{prefix}-{getattr(block, 'name', '')}{suffix}", block
+                if isinstance(block, Chart | Table):
+                    yield f"{prefix}-{block.name}{suffix}", with_settings(block, view)
+                else:
+                    yield "", block
 
 
 def _contents(session: Session, protocol: str) -> Iterator[tuple[str, Block]]:
@@ -118,8 +132,8 @@ def _write_images(charts: dict[str, Chart], study: Study, folder: Path, report: 
         async with kaleido.Kaleido(mathjax=False) as chrome:
             for place, (name, chart) in enumerate(charts.items()):
                 report(f"Drawing {name}", place / len(charts))
-                figure = shown_figure(chart, study)
                 _, pixels = WIDTHS["two"]
+                figure = exported_figure(chart, study, pixels)
                 size = {"width": pixels, "height": figure["layout"]["height"]}
                 svg = await chrome.calc_fig(figure, size | {"format": "svg"})
                 figure["layout"]["paper_bgcolor"] = "white"
@@ -152,6 +166,9 @@ def export_study(path: Path, folder: Path, protocol: str, images: bool, report: 
             subfolder = "figures" if isinstance(block, Chart) else "tables"
             for suffix in formats_of(block):
                 _write(folder / subfolder / f"{name}.{suffix}", table_file(block, study, suffix), study)
+    stems = {cell: _cell_stem(number, cell) for number, cell in enumerate(study.cells, 1)}
+    for name, content in browser_files(study, stems, folder / "loops").items():
+        _write(folder / "loops" / name, content, study)
     _write(folder / "report.html", _report_html(contents, study, protocol).encode(), study)
     if images:
         charts = {name: block for name, block in contents if isinstance(block, Chart)}

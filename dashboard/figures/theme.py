@@ -98,10 +98,14 @@ def rule(across: str, at: float, dash: str = "dot") -> dict[str, Any]:
     return {"type": "line", "line": {"color": GREY, "width": 1, "dash": dash}, "layer": "below", **ends}
 
 
+def in_legend(traces: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The traces that a legend lists."""
+    return [trace for trace in traces if trace.get("name") and trace.get("showlegend", True)]
+
+
 def figure(traces: Iterable[dict[str, Any]], height: int = 320, **layout: Any) -> Figure:
-    """Traces in the shared layout. A named trace is in the legend even if it is alone, as nothing else may name it."""
+    """Traces in the shared layout. Even a single named series has a legend, or it could be taken for another."""
     data = list(traces)
-    in_legend = [trace for trace in data if trace.get("name") and trace.get("showlegend", True)]
     common = {
         "height": height,
         "font": {"family": "Arial, Helvetica, Liberation Sans, sans-serif", "size": 12, "color": INK},
@@ -109,7 +113,7 @@ def figure(traces: Iterable[dict[str, Any]], height: int = 320, **layout: Any) -
         "plot_bgcolor": CLEAR,
         "margin": {"l": 10, "r": 14, "t": 12, "b": 10},
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "traceorder": "normal"},
-        "showlegend": bool(in_legend),
+        "showlegend": bool(in_legend(data)),
         "hovermode": "closest",
         "hoverlabel": {"namelength": -1},
     }

@@ -39,6 +39,11 @@ def page_at(path: str, session: Session) -> Page:
 
 
 def find_block(path: str, name: str, view: View) -> Chart | Table | None:
-    """A page's figure or table, by its name."""
-    blocks = (block for section in page_at(path, view.session).sections for block in blocks_of(section, view))
-    return next((block for block in blocks if isinstance(block, Chart | Table) and block.name == name), None)
+    """A page's figure or table, by its name. The view is left with what that block's section read and used."""
+    for section in page_at(path, view.session).sections:
+        for noted in (view.read, view.used, view.numbers):
+            noted.clear()
+        for block in blocks_of(section, view):
+            if isinstance(block, Chart | Table) and block.name == name:
+                return block
+    return None

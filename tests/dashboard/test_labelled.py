@@ -10,6 +10,7 @@ from planted import cli, edit
 
 from loopscope.core import api
 from loopscope.core.io import spreadsheets
+from loopscope.core.io.latex import latex
 from loopscope.dashboard.pages import find_block
 from loopscope.dashboard.view import View
 
@@ -25,7 +26,7 @@ def test_names_stay_text(opened, planted):
     assert pd.read_csv(io.BytesIO(client.get("/download/importance/by-track.csv").data))["Track"][0] == f"'{HOSTILE}"
     cell = openpyxl.load_workbook(io.BytesIO(client.get("/download/importance/by-track.xlsx").data)).active["A2"]
     assert (cell.value, cell.data_type) == (HOSTILE, "s")
-    assert rb"\textbackslash{}input\{x\} \& 5\%" in spreadsheets.latex(pd.DataFrame({"a": [r"\input{x} & 5%"]}), "")
+    assert rb"\textbackslash{}input\{x\} \& 5\%" in latex(pd.DataFrame({"a": [r"\input{x} & 5%"]}), "")
     assert cli("export", planted, "-o", planted / "out", "--no-images").returncode == 0
     assert "<b>x</b>" not in (planted / "out/report.html").read_text()
 
