@@ -9,6 +9,7 @@ from ..core.io.files import write_error
 from ..core.study.study_file import STUDY_FILE
 from .jobs import Job, Lane
 from .pages import page_at
+from .pages.browser.added_lanes import add_lane
 from .pages.compare import delete_saved_subset, restore_subset, run_new_subset
 from .pages.data.saving import use_sites
 from .pages.predictions import rank_variants
@@ -87,6 +88,7 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
     "own-study": start_own_study,
     "use-sites": use_sites,
     "run-subset": run_new_subset,
+    "add-lane": add_lane,
     "rank-variants": rank_variants,
     "delete-subset": delete_saved_subset,
     "restore-subset": restore_subset,

@@ -16,7 +16,7 @@ from .locus_frame import FONT, Frame, KeyEntry, Label
 from .theme import BLUE, GOLD, GREY, PALE, PEAKED, RED, figure, packed, plain
 
 # Lengths are in pixels.
-ARC_HEIGHT, TRACK_HEIGHT, REGIONS_HEIGHT = 60, 22, 18
+ARC_HEIGHT, TRACK_HEIGHT, REGIONS_HEIGHT = 60, 22, 30
 _SCREEN_WIDTH = 940  # about what a small laptop leaves for the figure; on a wider screen it only spreads out
 _HEADING_HEIGHT, _CONTACTS_HEIGHT, _SITES_HEIGHT, _MOTIFS_HEIGHT = 22, 150, 16, 22
 _HEADROOM = 4  # between the tallest arc or peak and the next lane
@@ -169,7 +169,7 @@ class LocusFigure:
         changes = edges[np.flatnonzero(np.diff(np.r_[False, covered, False]))]
         starts, ends = changes[::2], changes[1::2]
         if len(starts):
-            upper, lower = np.full(len(starts), top + _HEADROOM), np.full(len(starts), top + height - _HEADROOM)
+            upper, lower = np.full(len(starts), top + height / 3), np.full(len(starts), top + height * 2 / 3)
             corners = _segments(starts, ends, ends, starts, starts), _segments(upper, upper, lower, lower, upper)
             self._areas[colour].append(corners)
 
@@ -306,6 +306,7 @@ class LocusFigure:
             x, y = (np.concatenate(pieces) for pieces in zip(*outlines, strict=True))
             areas.append(_line(x, y, colour, _HAIRLINE, fill="toself", fillcolor=colour, uid=f"signal{colour[1:]}"))
         meta = {"chrom": self.locus.chrom, "length": self._assembly.sizes[self.locus.chrom]}
+        layout["showlegend"] = False  # the frame's key takes far less room, and can show the weights
         return figure([*gene_traces, *self._traces, *areas], dragmode="pan", hoverdistance=14, meta=meta, **layout)
 
     def for_width(self, width: int) -> Figure:

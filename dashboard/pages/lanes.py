@@ -11,9 +11,10 @@ from ...core.genome.locus import Locus
 from ...core.study.inputs.annotations import GENES, MOTIFS
 from ...core.study.inputs.one_file import OneFile
 from ..blocks import Text
-from ..figures.locus import LocusFigure
+from ..figures.locus import TRACK_HEIGHT, LocusFigure
 from ..view import View
 from ..wording import counted
+from .lane_looks import Looks
 from .study_data import annotated, track_colours
 
 _MAX_ARCS = 600  # of each kind
@@ -25,6 +26,11 @@ def drawable(pairs: pd.DataFrame, name: str) -> tuple[pd.DataFrame, str]:
     if len(pairs) <= _MAX_ARCS:
         return pairs, name
     return pairs.iloc[np.arange(_MAX_ARCS) * len(pairs) // _MAX_ARCS], f"{name}, {_MAX_ARCS} of {len(pairs):,}"
+
+
+def pixel_edges(locus: Locus) -> Array:
+    """The edges of the steps in which a lane is drawn."""
+    return np.linspace(locus.start, locus.end, min(_PIXELS, locus.width) + 1)
 
 
 def _within(view: View, kind: OneFile, locus: Locus) -> pd.DataFrame | None:
@@ -50,7 +56,7 @@ class Signals:
 
     def __init__(self, view: View, locus: Locus, cells: Sequence[str], tracks: Sequence[str]) -> None:
         self._view, self._chrom = view, locus.chrom
-        self._edges = np.linspace(locus.start, locus.end, min(_PIXELS, locus.width) + 1)
+        self._edges = pixel_edges(locus)
         self._outlines: dict[tuple[str, str], Array] = {}
         self.problems: list[str] = []
         for cell in cells:
@@ -68,9 +74,11 @@ class Signals:
         except InputError as error:
             self.problems.append(str(error))
 
-    def draw(self, figure: LocusFigure, cell: str, scale: str = "auto", top: float | None = None) -> None:
+    def draw(
+        self, figure: LocusFigure, cell: str, scale: str = "auto", top: float | None = None, looks: Looks | None = None
+    ) -> None:
         """Adds a cell line's lanes. `top` fixes the top of every scale."""
-        colours = track_colours(self._view, cell)
+        colours, looks = track_colours(self._view, cell), looks or Looks()
         for (drawn_cell, track), heights in self._outlines.items():
             if drawn_cell == cell:
                 alike = [
@@ -79,7 +87,8 @@ class Signals:
                     if name.lower() == track.lower() or scale == "shared"
                 ]
                 limits = float(np.min(alike, initial=0)), top or float(np.max(alike, initial=0))
-                figure.signal(track, colours[track], self._edges, heights, limits, scale == "log")
+                colour, height = looks.colour(track, colours[track]), looks.height(track, TRACK_HEIGHT)
+                figure.signal(track, colour, self._edges, heights, limits, scale == "log", height)
 
     def tables(self) -> list[pd.DataFrame]:
         """The drawn heights, a table for each lane."""

@@ -15,14 +15,18 @@ from ...figures.locus import LocusFigure
 from ...figures.theme import BLUE, GOLD, GREY, ORANGE, RED
 from ...view import View, link
 from ...wording import counted, length
+from ..lane_looks import lane_looks
 from ..lanes import Signals, annotated_figure, drawable
 from ..pair_tables import pair_table
 from . import state
+from .added_lanes import added_lanes
 from .arcs import with_links
+from .highlights import draw_highlights
 from .what_if import change_tables, draw_changes, edits_in_words
 
 _HIT, _MISS = "Hit (observed and predicted)", "Miss (observed, not predicted)"
 _OBSERVED_WEIGHT, _SELECTED_WEIGHT = 1.2, 3
+_MAX_WARNINGS = 12  # about an address, which may hold any amount of junk
 
 
 def _in_view(view: View, scored: state.Scored, locus: Locus) -> pd.DataFrame:
@@ -118,6 +122,10 @@ def tracks(view: View) -> Iterator[Block]:
     shown: dict[str, pd.DataFrame] = {}
     notes: list[Text] = []
     counts: list[str] = []
+    looks, (added, file_problems) = lane_looks(view), added_lanes(view)
+    problems = [*looks.problems, *file_problems, *draw_highlights(view, figure)]
+    for lane in added:
+        lane.draw(figure, looks)
     for cell in cells:
         figure.heading(cell)
         _contacts(view, figure, cell, signals.problems)
@@ -130,7 +138,7 @@ def tracks(view: View) -> Iterator[Block]:
             notes += draw_changes(view, figure, cell)
             _highlight_selection(view, figure, scored.pairs)
         _sites(view, figure, cell)
-        signals.draw(figure, cell, scale, view.number("top", 100, 1e-9, 1e12) if scale == "fixed" else None)
+        signals.draw(figure, cell, scale, view.number("top", 100, 1e-9, 1e12) if scale == "fixed" else None, looks)
     site = state.selected_site(view)
     if site and site[0] == locus.chrom:
         figure.highlight(site[1], site[1] + 1, RED)
@@ -140,7 +148,8 @@ def tracks(view: View) -> Iterator[Block]:
             pair_table(pairs, **{"Cell line": cell, "Observed": pairs["label"], "Score": pairs["score"]})
             for cell, pairs in shown.items()
         ]
-        return pd.concat([pd.DataFrame(), *arcs, *signals.tables()], ignore_index=True).convert_dtypes()
+        files = [lane.table(locus) for lane in added]
+        return pd.concat([pd.DataFrame(), *arcs, *signals.tables(), *files], ignore_index=True).convert_dtypes()
 
     caption = (
         "Drag, scroll or use ← → + − to move. Click an arc for its details, or a site for what-if. Observed loops "
@@ -153,6 +162,7 @@ def tracks(view: View) -> Iterator[Block]:
         title, file = f"{title}. What if, in {cells[0]}: {edits}", f"{file} what if {edits}"
     yield Chart("locus", title, figure.finish(), numbers, caption, wide=True, file=file, for_width=figure.for_width)
     yield from (*notes, *signals.warnings())
+    yield from (Text(problem, "warning") for problem in problems[:_MAX_WARNINGS])
     if len(cells) > 1:
         address = link("/differences", cell=cells[0], other=cells[1], locus=locus)
         yield Text("", link=("Which of these loops differ between the two, and why?", address))
