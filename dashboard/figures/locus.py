@@ -69,7 +69,7 @@ class LocusFigure:
         self._traces: list[dict[str, Any]] = []
         self._labels: list[Label] = []
         self._areas: dict[str, list[tuple[Array, Array]]] = defaultdict(list)
-        self._baselines: set[float] = set()
+        self._baselines: list[float] = []
         self._highlights: list[tuple[float, float, str]] = []
         self._genes: pd.DataFrame | None = None
         self._asked_gene = ""
@@ -86,7 +86,7 @@ class LocusFigure:
     def arc_lane(self, label: str, note: str = "", height: float = ARC_HEIGHT) -> float:
         """Adds a lane for arcs and returns the baseline that they stand on."""
         base = self.lane(label, height, note) + height
-        self._baselines.add(base)
+        self._baselines.append(base)
         return base
 
     def heading(self, sample: str) -> None:
@@ -103,14 +103,12 @@ class LocusFigure:
         self,
         pairs: pd.DataFrame,
         base: float,
-        upward: bool,
         name: str,
         colour: str,
         width: float = 1.3,
         height: float = ARC_HEIGHT,
     ) -> None:
         """Pairs with left, right, `link` and `hover`. Of an arc that leaves the view, the part inside is drawn."""
-        self._baselines.add(base)
         if pairs.empty:
             return
         left, right = (pairs[end].to_numpy(float)[:, None] + 0.5 for end in ("left", "right"))
@@ -120,8 +118,7 @@ class LocusFigure:
         )
         angle = first + (last - first) * np.linspace(0, 1, _ARC_POINTS)
         rise = (height - _HEADROOM) * np.sqrt(2 * radius / min(self.locus.width, self._max_span)).clip(max=1)
-        direction = -1 if upward else 1
-        x, y = middle - radius * np.cos(angle), base + direction * rise * np.sin(angle)
+        x, y = middle - radius * np.cos(angle), base - rise * np.sin(angle)
         if name:
             self._key.setdefault(name, KeyEntry(name, colour, _KEY_WEIGHT))
         links, apex = pairs["link"].tolist(), _ARC_POINTS // 2
@@ -136,7 +133,7 @@ class LocusFigure:
         """As `arcs`, each as heavy as its `score` is high."""
         lowest_scores, weights = list(_SCORE_WEIGHTS), list(_SCORE_WEIGHTS.values())
         for place, alike in pairs.groupby(np.digitize(pairs["score"], lowest_scores[1:])):
-            self.arcs(alike, base, True, name, colour, weights[place])
+            self.arcs(alike, base, name, colour, weights[place])
             if self._lowest_score is None or lowest_scores[place] < self._lowest_score:
                 self._lowest_score = lowest_scores[place]
 
@@ -238,15 +235,16 @@ class LocusFigure:
         if start < self.locus.end and end > self.locus.start:
             self._highlights.append((start, end, colour))
 
-    def _gene_lane(self, pixels: float, most_rows: int, steady: bool) -> tuple[list[Label], list[dict[str, Any]]]:
-        """A `steady` lane keeps its height whatever it holds, so that the lanes beneath it stay put in a pan."""
+    def _gene_lane(self, pixels: float, on_screen: bool) -> tuple[list[Label], list[dict[str, Any]]]:
+        """On screen it keeps its height whatever it holds, so that the lanes beneath it stay put in a pan."""
         if self._genes is None:
             return [], []
+        most_rows = _SCREEN_GENE_ROWS if on_screen else _EXPORT_GENE_ROWS
         genes = packed_genes(self._genes, self._asked_gene, self.locus, pixels, most_rows)
         start, end, named = (genes[column].to_numpy() for column in ("start", "end", "named"))
-        rows = most_rows if steady else int(genes["row"].to_numpy()[named].max(initial=0)) + 1
+        rows = most_rows if on_screen else int(genes["row"].to_numpy()[named].max(initial=0)) + 1
         height = rows * _GENE_ROW_HEIGHT + _GENE_PADDING
-        if steady or not named.all():
+        if on_screen or not named.all():
             height += _GENE_PADDING
         label = Label("Genes", -height, height, "" if named.all() else f"{named.sum():,} of {len(genes):,} named")
         if genes.empty:
@@ -292,14 +290,14 @@ class LocusFigure:
         place = f"{self.locus} ({self._assembly.name})"
         return f"{samples}, {place}" if samples else place
 
-    def _laid_out(self, width: int, gene_rows: int, steady: bool) -> Figure:
+    def _laid_out(self, width: int, on_screen: bool) -> Figure:
         # The widest that the genes' label can get; its note depends on the room that the labels leave.
-        frame = Frame(width, [*self._labels, Label("Genes", 0, ARC_HEIGHT, "0,000 of")])
-        gene_labels, gene_traces = self._gene_lane(frame.lane_width, gene_rows, steady)
+        frame = Frame(width, [*self._labels, Label("Genes", 0, ARC_HEIGHT, "0,000 of")], stretched=on_screen)
+        gene_labels, gene_traces = self._gene_lane(frame.lane_width, on_screen)
         key = [list(self._key.values()), self._score_key()]
         layout = frame.layout(self.locus, [*gene_labels, *self._labels], self._title(), self._notes, key)
         across = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
-        baselines = [across | {"y0": y, "y1": y, "line": {"color": PALE, "width": 1}} for y in sorted(self._baselines)]
+        baselines = [across | {"y0": y, "y1": y, "line": {"color": PALE, "width": 1}} for y in self._baselines]
         layout["shapes"] = [*self._bands(frame.lane_width), *baselines, *layout["shapes"]]
         areas = []
         for colour, outlines in self._areas.items():
@@ -311,9 +309,9 @@ class LocusFigure:
 
     def for_width(self, width: int) -> Figure:
         """The figure for an export that is so many pixels wide."""
-        return self._laid_out(width, _EXPORT_GENE_ROWS, steady=False)
+        return self._laid_out(width, on_screen=False)
 
     def finish(self, wheel_zooms: bool = True) -> Figure:
         """The figure for the screen."""
-        drawn = self._laid_out(_SCREEN_WIDTH, _SCREEN_GENE_ROWS, steady=True)
+        drawn = self._laid_out(_SCREEN_WIDTH, on_screen=True)
         return drawn | {"config": {"scrollZoom": wheel_zooms, "doubleClick": False}}

@@ -73,9 +73,13 @@ def ruler_ticks(locus: Locus, pixels: float) -> dict[int, str]:
 
 
 class Frame:
-    """The columns of a figure that is `width` wide. The lanes get what their labels and ranges leave."""
+    """The columns of a figure that is `width` wide. The lanes get what their labels and ranges leave.
 
-    def __init__(self, width: int, labels: Sequence[Label]) -> None:
+    On screen the lanes are `stretched` to the window, and what surrounds them must not move with that.
+    """
+
+    def __init__(self, width: int, labels: Sequence[Label], stretched: bool) -> None:
+        self._stretched = stretched
         self._width, self._room = width, _LABEL_SHARE * width
         widest = max((self._label_width(label) for label in labels), default=0)
         widest_range = max((text_width(label.limits, FONT) for label in labels), default=0)
@@ -98,8 +102,18 @@ class Frame:
 
     def _words(self, text: str, x: float, y: float, **font: Any) -> dict[str, Any]:
         place = {"xref": "paper", "yref": "paper", "x": self._across(x), "y": y, "xanchor": "left", "yanchor": "middle"}
+        if self._stretched:
+            side = 1 if x > self._left + self.lane_width else 0
+            place |= {"x": side, "xshift": x - self._left - side * self.lane_width}
         plain_box = {"showarrow": False, "borderpad": 0, "borderwidth": 0}
         return {"text": text, "font": {"size": FONT, **font}, **place, **plain_box}
+
+    def _swatch(self, entry: KeyEntry, x: float, y: float) -> dict[str, Any]:
+        ends: dict[str, Any] = {"x0": self._across(x), "x1": self._across(x + _SWATCH)}
+        if self._stretched:
+            ends = {"xsizemode": "pixel", "xanchor": 0, "x0": x - self._left, "x1": x + _SWATCH - self._left}
+        line = {"color": entry.colour, "width": entry.weight}
+        return {"type": "line", "xref": "paper", "yref": "paper", "y0": y, "y1": y, "line": line, **ends}
 
     def _ruler(self, locus: Locus) -> dict[str, Any]:
         ticks = ruler_ticks(locus, self.lane_width)
@@ -144,9 +158,7 @@ class Frame:
             (text,) = wrapped(entry.text, self._width - text_x, FONT, 1)
             words.append(self._words(plain(text), text_x, y))
             if entry.weight:
-                ends = {"x0": self._across(x), "x1": self._across(x + _SWATCH), "y0": y, "y1": y}
-                line = {"color": entry.colour, "width": entry.weight}
-                strokes.append({"type": "line", "xref": "paper", "yref": "paper", "line": line, **ends})
+                strokes.append(self._swatch(entry, x, y))
         return words, strokes, rows * LINE + LINE // 2 + _EDGE
 
     def layout(

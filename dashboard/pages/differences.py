@@ -20,12 +20,11 @@ from ...core.pairs.sites import others_with_sites, require_peak_sites
 from ...core.study.inputs.annotations import GENES
 from ..blocks import Block, Button, Chart, Controls, Field, Table, Text
 from ..figures.charts import Marks, bars, matrix
-from ..figures.locus import ARC_HEIGHT
 from ..figures.theme import PALE, cell_colours
 from ..view import Page, View, link
 from ..wording import counted, length, listed
 from .lanes import Signals, annotated_figure, drawable
-from .model_names import call_parameters
+from .model_names import call_parameters, model_words
 from .pair_tables import pair_link, pair_table
 from .precision import chosen_precision, precision_slider
 from .study_data import annotated
@@ -155,14 +154,17 @@ def _locus(view: View, shown: _Shown, locus: Locus) -> Iterator[Block]:
     signals = Signals(view, locus, cells, ARCHITECTURAL.tracks_in(view.study, *cells))
     for cell in cells:
         figure.heading(cell)
-        base = figure.lane(f"{_KINDS[shown.kind]} loops", ARC_HEIGHT) + ARC_HEIGHT
+        base = figure.arc_lane(f"{_KINDS[shown.kind]} loops")
         for shared, name, colour in ((True, _BOTH, PALE), (False, f"Only in {cell}", colours[cell])):
             loops = shown.shared if shared else shown.differing[shown.differing["cell"] == cell]
             rows, name = drawable(loops, name)
             links = ["" if shared else link(loop=_name(*ends)) for ends in _ends(rows)]
             hover = [length(right - left) for _, left, right in _ends(rows)]
-            figure.arcs(rows.assign(link=links, hover=hover), base, True, name, colour, 1.2 if shared else 1.8)
+            figure.arcs(rows.assign(link=links, hover=hover), base, name, colour, 1.2 if shared else 1.8)
         signals.draw(figure, cell)
+    if shown.task.predicted:
+        model = model_words(shown.task.predictions(view.study)[0].model)
+        figure.note(f"Predicted by the {model}, at a precision of {chosen_precision(view):.0%}")
     loop = shown.selected(view)
     if loop is not None:
         for anchor in loop[["left", "right"]]:
@@ -175,7 +177,9 @@ def _locus(view: View, shown: _Shown, locus: Locus) -> Iterator[Block]:
 
     caption = f"Click a coloured arc for its anchors, which are then marked in yellow. {_caveat(view, shown)}"
     title = f"{_KINDS[shown.kind]} loops of {' and '.join(cells)} in {locus}"
-    yield Chart("locus", title, figure.finish(wheel_zooms=False), numbers, caption, wide=True)
+    yield Chart(
+        "locus", title, figure.finish(wheel_zooms=False), numbers, caption, wide=True, for_width=figure.for_width
+    )
     yield from signals.warnings()
 
 

@@ -3,7 +3,7 @@
 from itertools import combinations
 from urllib.parse import parse_qsl, urlsplit
 
-from driving import drawn, press, until_drawn
+from driving import bring_into_view, drawn, press, until_drawn
 from playwright.sync_api import expect
 
 BANDS = "plot.layout.shapes.filter(shape => shape.type == 'rect').length"
@@ -48,10 +48,16 @@ def test_lanes_are_styled_added_and_kept_in_the_address(page, address, tmp_path)
     query = dict(parse_qsl(urlsplit(page.url).query))
     assert (query["colours"], query["heights"]) == ("CTCF:AA00AA", "CTCF:62")
     assert query["highlights"] == "chr1:2200001-2300000"
+    page.set_viewport_size({"width": 1920, "height": 1080})
     page.reload()
     until_drawn(page, "locus", f"{BANDS} == 1 && plot.data.some(trace => trace.name === '' && trace.meta.points)")
+    bring_into_view(page, "locus")
     boxes = drawn(page, "locus", TEXT_BOXES)
     assert len(boxes) > 20
+    edges = page.locator("#chart-locus").bounding_box()
+    assert [
+        box["text"] for box in boxes if not edges["x"] <= box["left"] < box["right"] <= edges["x"] + edges["width"]
+    ] == []
     assert [(a["text"], b["text"]) for a, b in combinations(boxes, 2) if overlap(a, b)] == []
     press(page, "Remove uploads/marks.bed")
     until_drawn(page, "locus", f"!{LABELS}.includes('marks')")

@@ -103,7 +103,7 @@ class AddedLane:
             if len(pairs) < len(starts):
                 figure.note(f"{words} loops are drawn.")
             pairs = pairs.assign(link="", hover=[length(span) for span in (pairs["right"] - pairs["left"]).tolist()])
-            figure.arcs(pairs, figure.arc_lane(self.name, height=height), True, "", colour, height=height)
+            figure.arcs(pairs, figure.arc_lane(self.name, height=height), "", colour, height=height)
         else:
             edges = pixel_edges(figure.locus)
             begun = np.searchsorted(np.sort(starts), edges[1:], "left")

@@ -51,14 +51,14 @@ def _arcs(view: View, figure: LocusFigure, cell: str, scored: state.Scored, pair
 
     def mark_selected(among: pd.Series, base: float) -> None:
         if selected in pairs.index[among]:
-            figure.arcs(linked(pairs.loc[[selected]]), base, True, "Selected", GOLD, _SELECTED_WEIGHT)
+            figure.arcs(linked(pairs.loc[[selected]]), base, "Selected", GOLD, _SELECTED_WEIGHT)
 
     if assayed:
         base = figure.arc_lane("Observed loops")
         kinds = [(observed & ~called, _MISS, ORANGE), (observed & called, _HIT, BLUE)]
         for wanted, name, colour in [(observed, "Observed", BLUE)] if scored.scores is None else kinds:
             rows, name = drawable(pairs[wanted], name)
-            figure.arcs(linked(rows), base, True, name, colour, _OBSERVED_WEIGHT)
+            figure.arcs(linked(rows), base, name, colour, _OBSERVED_WEIGHT)
         mark_selected(observed, base)
     if scored.scores is not None:
         base = figure.arc_lane("Predicted loops")

@@ -15,7 +15,7 @@ from ....core.pairs.sites import Sites
 from ....core.pairs.snapping import SNAP_REACH
 from ....core.study.inputs.annotations import GENES
 from ...blocks import Block, Button, Controls, Field, Table, Text
-from ...figures.locus import ARC_HEIGHT, LocusFigure
+from ...figures.locus import LocusFigure
 from ...figures.theme import GREEN, RED
 from ...view import View, link
 from ...wording import counted, length
@@ -161,17 +161,17 @@ def draw_changes(view: View, figure: LocusFigure, cell: str) -> Iterator[Text]:
     except InputError as error:
         yield Text(str(error), "warning")
         return
-    base = figure.lane("What if: stronger", ARC_HEIGHT, "predicted") + ARC_HEIGHT
-    figure.lane("What if: weaker", ARC_HEIGHT, "predicted")
     hover = pd.Series(
         [f", predicted {a:.2f} → {b:.2f}" for a, b in changes[["before", "after"]].to_numpy()], changes.index, dtype=str
     )
     changes = with_links(changes, cell, state.cells(view), figure.locus, hover)
-    for upward, name, colour in ((True, "Predicted stronger", GREEN), (False, "Predicted weaker", RED)):
-        changed = changes[(changes["change"] > 0) == upward]
+    stronger = changes["change"] > 0
+    for changed, way, colour in ((changes[stronger], "stronger", GREEN), (changes[~stronger], "weaker", RED)):
+        base = figure.arc_lane(f"What if: {way}", "predicted")
         for width, rows in changed.groupby((1 + changed["change"].abs() * 5).round()):
-            figure.arcs(rows, base, upward, name, colour, width)
-    figure.note(f"What if: {model_words(model.model)}, changes of at least {_VISIBLE_CHANGE}")
+            figure.arcs(rows, base, f"Predicted {way}", colour, width)
+    figure.note(f"What if, in {cell}: {edits_in_words(view)}")
+    figure.note(f"Changes of at least {_VISIBLE_CHANGE} by the {model_words(model.model)}; thicker arcs change more")
     for edit in (edit for edit in edits if edit.chrom == figure.locus.chrom):
         figure.highlight(edit.start, edit.end, RED)
     yield Text(
