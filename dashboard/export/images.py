@@ -55,15 +55,12 @@ def _pixels(root: ElementTree.Element, side: str) -> float:
     return float(length)
 
 
-def convert(drawn: bytes, form: str, width: str) -> bytes:
-    """A file in one of `IMAGE_FORMATS` and `WIDTHS`. `drawn` is a PNG for that format, and otherwise an SVG."""
-    if form == "png":
-        return _with_resolution(drawn)
-    root = _parse(drawn.decode(errors="replace"))
+def at_printed_width(svg: bytes, form: str, printed_width: float) -> bytes:
+    """The SVG as an SVG or a PDF that is so many millimetres wide."""
+    root = _parse(svg.decode(errors="replace"))
     pixels_wide, pixels_high = _pixels(root, "width"), _pixels(root, "height")
-    if form not in IMAGE_FORMATS or width not in WIDTHS or pixels_high > _MAX_ASPECT * pixels_wide:
+    if pixels_high > _MAX_ASPECT * pixels_wide:
         raise InputError(_TOO_TALL)
-    printed_width, _ = WIDTHS[width]
     printed_height = printed_width * pixels_high / pixels_wide
     root.set("viewBox", f"0 0 {pixels_wide:g} {pixels_high:g}")
     for side, millimetres in (("width", printed_width), ("height", printed_height)):
@@ -77,3 +74,13 @@ def convert(drawn: bytes, form: str, width: str) -> bytes:
     import vl_convert
 
     return vl_convert.svg_to_pdf(text)
+
+
+def convert(drawn: bytes, form: str, width: str) -> bytes:
+    """A file in one of `IMAGE_FORMATS` and `WIDTHS`. `drawn` is a PNG for that format, and otherwise an SVG."""
+    if form == "png":
+        return _with_resolution(drawn)
+    if form not in IMAGE_FORMATS or width not in WIDTHS:
+        raise InputError(_TOO_TALL)
+    millimetres, _ = WIDTHS[width]
+    return at_printed_width(drawn, form, millimetres)
