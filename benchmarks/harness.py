@@ -21,6 +21,7 @@ Rows: TypeAlias = Iterator[tuple[str, str]]  # what was measured, and the figure
 class Usage:
     seconds: float
     gigabytes: float
+    cpu_seconds: float = 0
 
     def __str__(self) -> str:
         return f"{self.seconds:.1f} s, {self.gigabytes:.2f} GB"
@@ -32,8 +33,14 @@ def timed(call: Callable[[], Any]) -> tuple[float, Any]:
     return time.perf_counter() - started, value
 
 
+def _cpu_of_ended_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def run(*command: object, watch: Callable[[float], None] | None = None) -> Usage:
-    """Wall time, and the peak of the memory summed over the process and its children."""
+    """Wall time, and the peak memory and CPU time summed over the process and its children."""
+    cpu_before = _cpu_of_ended_children()
     started, peak = time.perf_counter(), 0
     log = WORK / "last-command.log"
     with log.open("w") as errors:
@@ -50,7 +57,7 @@ def run(*command: object, watch: Callable[[float], None] | None = None) -> Usage
             time.sleep(min(0.2, 0.01 + elapsed / 200))
     if process.returncode:
         raise RuntimeError(f"{command} failed:\n{log.read_text()}")
-    return Usage(time.perf_counter() - started, peak / 1e9)
+    return Usage(time.perf_counter() - started, peak / 1e9, _cpu_of_ended_children() - cpu_before)
 
 
 def loopscope(*arguments: object, watch: Callable[[float], None] | None = None) -> Usage:

@@ -21,6 +21,7 @@ BENCHMARKS = {
     "sites": "genome_wide",
     "demo": "browsing",
     "browser": "browsing",
+    "plot": "plotting",
     "load": "browsing",
     "commands": "scaling",
     "actions": "scaling",

@@ -45,7 +45,7 @@ from .tracks.source import open_file
 
 __all__ = [
     "InputError", "Plan", "Study", "add_subset", "bin_track", "build", "check", "clean", "example", "expression",
-    "importance", "init", "metrics", "predict", "predict_from_peaks", "rank_variants", "read_loops",
+    "importance", "init", "metrics", "plot", "predict", "predict_from_peaks", "rank_variants", "read_loops",
 ]  # fmt: skip
 
 log = logging.getLogger("loopscope")
@@ -206,3 +206,17 @@ def expression(study: Study | PathLike, jobs: int | None = None, report: Reporte
     if build_or_keep(study, [fit for fit in fits if not fit.at_home], jobs, report):
         run_tasks(study, fits, jobs, report=report)
     return expression_table(study)
+
+
+def plot(
+    study: Study | PathLike, locus: str, *, width: float | None = None, report: Reporter = quiet, **options: Any
+) -> Any:
+    """A gene or locus as a `plotly.graph_objects.Figure`: as on the Browser page, or laid out for `width` mm.
+
+    `options` are cell_line, stack, tracks, scale, top, scores, threshold, colours, heights, highlights, lanes and
+    edits. It reads the files that are still unread, and trains nothing.
+    """
+    from ..dashboard.plotting.loci import notebook_figure
+    from ..dashboard.plotting.options import PlotOptions
+
+    return notebook_figure(with_files(study, report), locus, PlotOptions(**options), width, report)

@@ -32,10 +32,11 @@ class Lanes:
 class Session:
     """One is shared by all of a server's requests."""
 
-    def __init__(self, path: Path, read_only: bool = False) -> None:
+    def __init__(self, path: Path, read_only: bool = False, any_file: bool = False) -> None:
         self.path = study_path(path)
         self.root = self.path.parent.resolve()  # no path from a browser may leave it
         self.read_only = read_only
+        self.any_file = any_file  # for `plot`, never for a server: its user may draw any file as a lane
         self.notice = ""
         self.findings: list[Finding] = []
         self.edits = Edits()

@@ -1,6 +1,8 @@
 """Imports run one way. Those inside functions and under TYPE_CHECKING count too."""
 
 import ast
+import subprocess
+import sys
 import tomllib
 from collections import defaultdict
 from graphlib import TopologicalSorter
@@ -80,12 +82,22 @@ def test_no_part_imports_one_that_imports_it(imports):
     assert sorted(flow, key=order.index) == flow
 
 
-def test_only_the_command_line_knows_of_the_dashboard(imports):
+def test_only_the_command_line_and_plot_know_of_the_dashboard(imports):
     for module in in_core(imports):
         libraries = {other.split(".")[0] for other in imports[module]}
         assert not libraries & {"dash", "dash_ag_grid", "plotly", "flask"}, module
-        if part_of(module) != "loopscope.core.cli":
-            assert not any(other.startswith("loopscope.dashboard") for other in imports[module]), module
+        dashboard = {part_of(other) for other in imports[module] if other.startswith("loopscope.dashboard")}
+        if module == "loopscope.core.api":
+            assert dashboard == {"loopscope.dashboard.plotting"}
+        elif part_of(module) != "loopscope.core.cli":
+            assert not dashboard, module
+
+
+def test_importing_the_api_or_the_commands_loads_no_dashboard():
+    script = "import sys, loopscope.core.api, loopscope.core.cli; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert "loopscope.core.api" in loaded
+    assert not loaded & {"dash", "plotly", "flask", "loopscope.dashboard"}
 
 
 def test_every_package_is_installed():

@@ -36,15 +36,18 @@ def _parse(svg: str) -> ElementTree.Element:
     return root
 
 
+def png_chunk(kind: bytes, data: bytes) -> bytes:
+    """A part of a PNG file, with its length and checksum."""
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
 def _with_resolution(png: bytes) -> bytes:
     """Browsers leave it out, and a layout program would then place the picture at 72 dpi."""
     if not png.startswith(_PNG_START):
         raise InputError(_TOO_TALL)
     pixels_per_metre = round(DPI / MM_PER_INCH * 1000)
     resolution = struct.pack(">IIB", pixels_per_metre, pixels_per_metre, _PNG_UNIT_METRE)
-    content = b"pHYs" + resolution
-    chunk = struct.pack(">I", len(resolution)) + content + struct.pack(">I", zlib.crc32(content))
-    return png[:_PNG_HEADER_BYTES] + chunk + png[_PNG_HEADER_BYTES:]
+    return png[:_PNG_HEADER_BYTES] + png_chunk(b"pHYs", resolution) + png[_PNG_HEADER_BYTES:]
 
 
 def _pixels(root: ElementTree.Element, side: str) -> float:

@@ -119,7 +119,8 @@ class AddedLane:
 
 
 def _lane(view: View, file: str) -> AddedLane:
-    path, assembly = _served(view, file), view.study.assembly
+    path = Path(file) if view.session.any_file else _served(view, file)
+    assembly = view.study.assembly
     content = view.session.cache.remember(lambda: _read(path, assembly), "lane", path, stamp(path), assembly.sizes)
     if content.problem:
         raise InputError(content.problem)

@@ -1,0 +1,1 @@
+"""Locus figures without a browser: for `loopscope plot` and for notebooks."""
