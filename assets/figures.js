@@ -22,7 +22,10 @@
     plot.layout.xaxis.range = range; // so that a second key press builds on this one
     // At a chromosome's end the address may stay the same, and then no drawing would bring the figure back.
     if (first !== asked) Plotly.relayout(plot, { "xaxis.range": range });
-    loopscope.go("?" + new URLSearchParams({ locus: `${chrom}:${first}-${first + width - 1}` }));
+    // A gene that was searched for stays named once coordinates have taken its place in the address.
+    const searched = new URLSearchParams(location.search).get("locus") || "";
+    const gene = /^[^\s:]+$/.test(searched) && searched !== chrom ? { gene: searched } : {};
+    loopscope.go("?" + new URLSearchParams({ locus: `${chrom}:${first}-${first + width - 1}`, ...gene }));
   }
 
   function move([shift, zoom]) {

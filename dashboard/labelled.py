@@ -47,6 +47,8 @@ def shown_figure(chart: Chart, study: Study) -> Figure:
     if words:
         corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "xanchor": "right", "yanchor": "top"}
         stamp = {"text": words, "showarrow": False, "font": {"color": RED}, **corner}
+        if chart.for_width:  # it fills its plot, and has a title above it
+            stamp["yshift"] = layout["margin"]["t"]
         layout["annotations"] = [*layout.get("annotations", []), stamp]
     return {"data": chart.figure["data"], "layout": layout}
 

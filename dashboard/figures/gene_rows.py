@@ -1,12 +1,13 @@
 """Packs genes and their names into rows, for a lane of a given width."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from ...core.genome.arrays import Array
 from ...core.genome.locus import Locus
-from .locus_frame import FONT
-from .locus_text import BOLD, shortened, text_width
+from .lettering import BOLD_WIDENING, TEXT_SIZE, shortened, text_width
 
 _NAME_GAP = 6  # pixels between neighbours in a row
 _ARROW_ROOM = 30  # pixels that a name leaves for its arrow and its gap
@@ -33,19 +34,21 @@ def _with_arrow(name: str, strand: str) -> str:
     return name
 
 
-def packed_genes(genes: pd.DataFrame, asked: str, locus: Locus, pixels: float, most_rows: int) -> pd.DataFrame:
+def packed_genes(
+    genes: pd.DataFrame, asked: Sequence[str], locus: Locus, pixels: float, most_rows: int
+) -> pd.DataFrame:
     """The genes cut to the locus, with `asked`, `row`, `named`, and the `text` and `centre` of their names.
 
-    The gene that was asked for gets its place first, and then the longer ones. Those that find no room for their
+    The genes that were asked for get their places first, and then the longer ones. Those that find no room for their
     name share a last row.
     """
-    genes = genes.assign(asked=genes["name"].str.upper() == asked.upper())
+    genes = genes.assign(asked=genes["name"].str.upper().isin([name.strip().upper() for name in asked]))
     genes = genes.iloc[np.lexsort((genes["start"] - genes["end"], ~genes["asked"]))]
     start, end = genes["start"].to_numpy().clip(locus.start), genes["end"].to_numpy().clip(max=locus.end)
-    room = pixels / BOLD - _ARROW_ROOM
+    room = pixels / BOLD_WIDENING - _ARROW_ROOM
     names = zip(genes["name"].tolist(), genes["strand"].tolist(), strict=True)
-    texts = [_with_arrow(shortened(name, room, FONT), strand) for name, strand in names]
-    widths = np.array([text_width(text, FONT) for text in texts]) * np.where(genes["asked"], BOLD, 1)
+    texts = [_with_arrow(shortened(name, room, TEXT_SIZE), strand) for name, strand in names]
+    widths = np.array([text_width(text, TEXT_SIZE) for text in texts]) * np.where(genes["asked"], BOLD_WIDENING, 1)
     half = (widths + _NAME_GAP) / 2 * locus.width / pixels
     centre = ((start + end) / 2).clip(locus.start + half, locus.end - half)
     row = _rows(np.minimum(start, centre - half), np.maximum(end, centre + half), most_rows)

@@ -12,7 +12,8 @@ from ...core.genome.assembly import Assembly
 from ...core.genome.locus import Locus
 from ..blocks import Figure
 from .gene_rows import packed_genes
-from .locus_frame import FONT, Frame, KeyEntry, Label
+from .lettering import TEXT_SIZE
+from .locus_frame import Frame, KeyEntry, Label
 from .theme import BLUE, GOLD, GREY, PALE, PEAKED, RED, figure, packed, plain
 
 # Lengths are in pixels.
@@ -72,7 +73,7 @@ class LocusFigure:
         self._baselines: list[float] = []
         self._highlights: list[tuple[float, float, str]] = []
         self._genes: pd.DataFrame | None = None
-        self._asked_gene = ""
+        self._asked_genes: Sequence[str] = ()
         self._notes: list[str] = []
         self._key: dict[str, KeyEntry] = {}
         self._lowest_score: float | None = None
@@ -223,12 +224,12 @@ class LocusFigure:
 
     def _too_many(self, count: int, things: str, y: float) -> None:
         middle, text = (self.locus.start + self.locus.end) / 2, f"{count:,} {things}: zoom in to see them"
-        font = {"size": FONT, "color": GREY}
+        font = {"size": TEXT_SIZE, "color": GREY}
         self._traces.append(_markers(np.array([middle]), np.array([y]), {}, mode="text", text=[text], textfont=font))
 
-    def genes(self, genes: pd.DataFrame, asked: str = "") -> None:
-        """Puts genes above all other lanes. The one that was `asked` for is always named, in bold."""
-        self._genes, self._asked_gene = genes, asked.strip()
+    def genes(self, genes: pd.DataFrame, asked: Sequence[str] = ()) -> None:
+        """Puts genes above all other lanes. Those that were `asked` for are named first, and in bold."""
+        self._genes, self._asked_genes = genes, asked
 
     def highlight(self, start: float, end: float, colour: str = GOLD) -> None:
         """A band through all lanes, at least a few pixels wide."""
@@ -240,7 +241,7 @@ class LocusFigure:
         if self._genes is None:
             return [], []
         most_rows = _SCREEN_GENE_ROWS if on_screen else _EXPORT_GENE_ROWS
-        genes = packed_genes(self._genes, self._asked_gene, self.locus, pixels, most_rows)
+        genes = packed_genes(self._genes, self._asked_genes, self.locus, pixels, most_rows)
         start, end, named = (genes[column].to_numpy() for column in ("start", "end", "named"))
         rows = most_rows if on_screen else int(genes["row"].to_numpy()[named].max(initial=0)) + 1
         height = rows * _GENE_ROW_HEIGHT + _GENE_PADDING
@@ -259,7 +260,7 @@ class LocusFigure:
         box_y = np.r_[y[whole], np.repeat(y, exon_counts)]
         texts = genes.loc[named, ["text", "asked"]].to_numpy()
         names = [f"<b>{plain(text)}</b>" if asked else plain(text) for text, asked in texts]
-        centres, font = genes["centre"].to_numpy()[named], {"size": FONT, "style": "italic"}
+        centres, font = genes["centre"].to_numpy()[named], {"size": TEXT_SIZE, "style": "italic"}
         return [label], [
             _line(_segments(start, end), _segments(y, y), GREY, 1),
             _line(_segments(box_starts, box_ends), _segments(box_y, box_y), GREY, 6),

@@ -7,10 +7,9 @@ from itertools import count
 from typing import Any
 
 from ...core.genome.locus import Locus
-from .locus_text import BOLD, text_width, wrapped
+from .lettering import BOLD_WIDENING, TEXT_SIZE, TITLE_SIZE, text_width, word_lines
 from .theme import CLEAR, axis, plain
 
-FONT, TITLE_FONT = 11, 12  # they print at 6.2 and 6.7 pt at either export width
 LINE = 15  # from one line of text to the next
 SOFT = "#5A6472"  # for notes; dark enough for small print
 _EDGE = 3  # between any text and the figure's edge
@@ -36,8 +35,8 @@ class Label:
     def lines(self, room: float) -> tuple[list[str], list[str]]:
         """Those of the name and of the note, as far as the lane has room for them."""
         most = max(int(self.height // LINE), 1)
-        name = wrapped(self.text, room / BOLD if self.bold else room, FONT, most)
-        return name, wrapped(self.note, room, FONT, most - len(name)) if len(name) < most else []
+        name = word_lines(self.text, room / BOLD_WIDENING if self.bold else room, TEXT_SIZE, most)
+        return name, word_lines(self.note, room, TEXT_SIZE, most - len(name)) if len(name) < most else []
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ def ruler_ticks(locus: Locus, pixels: float) -> dict[int, str]:
             return {}
         if len(positions) <= _MOST_TICKS:
             texts = _tick_texts(positions, step)
-            if text_width(texts[-1], FONT) + _RULER_GAP <= pixels * step / locus.width:
+            if text_width(texts[-1], TEXT_SIZE) + _RULER_GAP <= pixels * step / locus.width:
                 return dict(zip(positions, texts, strict=True))
     raise AssertionError
 
@@ -82,14 +81,16 @@ class Frame:
         self._stretched = stretched
         self._width, self._room = width, _LABEL_SHARE * width
         widest = max((self._label_width(label) for label in labels), default=0)
-        widest_range = max((text_width(label.limits, FONT) for label in labels), default=0)
+        widest_range = max((text_width(label.limits, TEXT_SIZE) for label in labels), default=0)
         self._left = math.ceil(_EDGE + widest + _LABEL_GAP)
         self._right = max(math.ceil(_LABEL_GAP + widest_range + _EDGE), _RIGHT_MARGIN)
         self.lane_width = width - self._left - self._right
 
     def _label_width(self, label: Label) -> float:
         name, note = label.lines(self._room)
-        return max((text_width(line, FONT) for line in name + note), default=0) * (BOLD if label.bold else 1)
+        return max((text_width(line, TEXT_SIZE) for line in name + note), default=0) * (
+            BOLD_WIDENING if label.bold else 1
+        )
 
     def _label_text(self, label: Label) -> str:
         name, note = label.lines(self._room)
@@ -106,7 +107,7 @@ class Frame:
             side = 1 if x > self._left + self.lane_width else 0
             place |= {"x": side, "xshift": x - self._left - side * self.lane_width}
         plain_box = {"showarrow": False, "borderpad": 0, "borderwidth": 0}
-        return {"text": text, "font": {"size": FONT, **font}, **place, **plain_box}
+        return {"text": text, "font": {"size": TEXT_SIZE, **font}, **place, **plain_box}
 
     def _swatch(self, entry: KeyEntry, x: float, y: float) -> dict[str, Any]:
         ends: dict[str, Any] = {"x0": self._across(x), "x1": self._across(x + _SWATCH)}
@@ -120,7 +121,7 @@ class Frame:
         texts = []
         for position, text in ticks.items():
             x = self._left + (position - locus.start) / locus.width * self.lane_width
-            half = text_width(text, FONT) / 2
+            half = text_width(text, TEXT_SIZE) / 2
             texts.append(text if half <= x <= self._width - half else "")
         return axis(
             side="top",
@@ -128,7 +129,7 @@ class Frame:
             tickvals=list(ticks),
             ticktext=texts,
             tickangle=0,
-            tickfont={"size": FONT},
+            tickfont={"size": TEXT_SIZE},
             fixedrange=False,
             automargin=False,
         )
@@ -137,7 +138,7 @@ class Frame:
         """Each entry with its x and its row. A group is broken only if it needs more than a row."""
         places, x, row = [], float(_EDGE), 0
         for group in groups:
-            widths = [_swatch_width(entry) + text_width(entry.text, FONT) + _ENTRY_GAP for entry in group]
+            widths = [_swatch_width(entry) + text_width(entry.text, TEXT_SIZE) + _ENTRY_GAP for entry in group]
             for place, (entry, width) in enumerate(zip(group, widths, strict=True)):
                 needed = width if place else sum(widths)
                 if x > _EDGE and x + needed - _ENTRY_GAP > self._width - _EDGE:
@@ -155,7 +156,7 @@ class Frame:
         for entry, x, row in self._key_places(groups):
             y, rows = -(row + 1) * LINE / depth, row + 1
             text_x = x + _swatch_width(entry)
-            (text,) = wrapped(entry.text, self._width - text_x, FONT, 1)
+            (text,) = word_lines(entry.text, self._width - text_x, TEXT_SIZE, 1)
             words.append(self._words(plain(text), text_x, y))
             if entry.weight:
                 strokes.append(self._swatch(entry, x, y))
@@ -173,8 +174,10 @@ class Frame:
         top = min((label.top for label in labels), default=0)
         bottom = max((label.top + label.height for label in labels), default=0) + _EDGE
         depth, room = bottom - top, self._width - 2 * _EDGE
-        heading = [(f"<b>{plain(line)}</b>", TITLE_FONT) for line in wrapped(title, room / BOLD, TITLE_FONT)]
-        heading += [(plain(line), FONT) for note in notes for line in wrapped(note, room, FONT)]
+        heading = [
+            (f"<b>{plain(line)}</b>", TITLE_SIZE) for line in word_lines(title, room / BOLD_WIDENING, TITLE_SIZE)
+        ]
+        heading += [(plain(line), TEXT_SIZE) for note in notes for line in word_lines(note, room, TEXT_SIZE)]
         above = _EDGE + len(heading) * LINE + _RULER_HEIGHT
         words, strokes, below = self._key(key, depth)
         for row, (text, size) in enumerate(heading):
@@ -188,7 +191,7 @@ class Frame:
             range=[bottom, top],
             tickvals=middles,
             ticktext=[self._label_text(label) for label in labels],
-            tickfont={"size": FONT},
+            tickfont={"size": TEXT_SIZE},
             showline=False,
             tickcolor=CLEAR,
             automargin=False,

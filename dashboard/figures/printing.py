@@ -8,12 +8,10 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..blocks import Figure
-from .lettering import tallest, widest, widest_word, wrapped
+from .lettering import BOLD_WIDENING, TEXT_SIZE, TITLE_SIZE, tallest, widest, widest_word, wrapped
 from .theme import RED, in_legend, plain
 
-TEXT_SIZE, TITLE_SIZE = 11, 12  # they print at 6.2 and 6.7 pt
 _FONT = {"size": TEXT_SIZE}
-_BOLD_WIDENING = 1.12
 _GAP = 4
 _TICK_ROOM = 8  # from an axis to its labels
 _TITLE_STANDOFF = 12  # from those labels to the axis' title
@@ -122,7 +120,7 @@ def with_heading(figure: Figure, pixels: int, title: str, details: str = "", war
     """Makes the figure taller by a bold title, with a line of details and one in red beneath it."""
     room = pixels - 2 * _GAP
     styled = (
-        ("<b>{}</b>", title, room / _BOLD_WIDENING),
+        ("<b>{}</b>", title, room / BOLD_WIDENING),
         ("{}", details, room),
         (f'<span style="color:{RED}">{{}}</span>', warning, room),
     )

@@ -45,7 +45,7 @@ def annotated_figure(view: View, locus: Locus) -> LocusFigure:
     figure = LocusFigure(locus, view.study.assembly, view.study.settings.max_span)
     genes, motifs = _within(view, GENES, locus), _within(view, MOTIFS, locus)
     if genes is not None:
-        figure.genes(genes, view.text("gene") or view.text("locus"))
+        figure.genes(genes, [view.text("locus"), view.text("gene"), *view.items("highlights")])
     if motifs is not None:
         figure.motifs(motifs)
     return figure

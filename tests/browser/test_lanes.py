@@ -61,3 +61,11 @@ def test_lanes_are_styled_added_and_kept_in_the_address(page, address, tmp_path)
     assert [(a["text"], b["text"]) for a, b in combinations(boxes, 2) if overlap(a, b)] == []
     press(page, "Remove uploads/marks.bed")
     until_drawn(page, "locus", f"!{LABELS}.includes('marks')")
+
+    page.goto(f"{address}/browser?locus=sim77")
+    until_drawn(page, "locus")
+    before = page.locator("#locus h2").inner_text()
+    press(page, "Zoom out (−)")
+    expect(page.locator("#locus h2")).not_to_have_text(before)
+    until_drawn(page, "locus", "/<b>(← )?SIM77/.test(plot.data.find(trace => trace.uid == 'genes').text[0])")
+    assert "gene=sim77" in page.url

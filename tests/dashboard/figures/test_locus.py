@@ -51,7 +51,7 @@ def test_every_label_of_a_ruler_is_its_position_and_has_room():
 @pytest.mark.parametrize(("millimetres", "pixels"), WIDTHS.values())
 def test_an_export_names_the_asked_gene_and_prints_at_6_to_7_points(millimetres, pixels):
     figure = empty()
-    figure.genes(crowded_genes(), "myc")
+    figure.genes(crowded_genes(), ["myc"])
     figure.heading("A sample with a very long name from the sequencing core")
     figure.signal("H3K27me3", "#000000", np.array([LOCUS.start, LOCUS.end]), np.array([3.0]), (0, 208), False)
     drawn = figure.for_width(pixels)
