@@ -57,7 +57,8 @@ def exported_figure(chart: Chart, study: Study, pixels: int) -> Figure:
     """The chart laid out for this width, under a heading that says what it shows and carries its stamp."""
     stamp = _stamp(chart, study)
     if chart.for_width:
-        figure = chart.for_width(pixels)
+        drawn = chart.for_width(pixels)
+        figure = {"data": drawn["data"], "layout": drawn["layout"] | {"width": pixels}}
         return with_heading(figure, pixels, "", warning=stamp) if stamp else figure
     details = "; ".join(beyond_title(chart.settings, chart.title))
     return with_heading(laid_out(chart.figure, pixels), pixels, chart.title, details, stamp)

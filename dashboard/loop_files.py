@@ -15,6 +15,7 @@ from .wording import SIMULATED
 
 LOOP_FORMATS = {"bedpe": "BEDPE", "interact": "UCSC interact"}
 _ANCHOR_COLUMNS = ("Chromosome", "Left anchor", "Right anchor")
+_SCORE_COLUMNS = ("Score", "After")  # the second is the score after what-if's edits
 _SAMPLE_COLUMNS = ("Only in", CELL_LINE)
 
 
@@ -45,10 +46,10 @@ def commented_loops(loops: pd.DataFrame, form: str, name: str | pd.Series, comme
 
 
 def loop_file(table: Table, study: Study, form: str) -> bytes:
-    """A table of loops in one of `LOOP_FORMATS`, in its own order. Its first column of scores gives the score."""
+    """A table of loops in one of `LOOP_FORMATS`, in its own order."""
     data = table.data.reset_index(drop=True)
     chrom, left, right = (data[column] for column in _ANCHOR_COLUMNS)
-    score = next((column for column in data if column.startswith("Score")), None)
+    score = next((column for column in _SCORE_COLUMNS if column in data), None)
     loops = as_loops(pd.DataFrame({"chrom": chrom, "left": left - 1, "right": right - 1}), data.get(score, np.nan))
     samples = next((data[column] for column in _SAMPLE_COLUMNS if column in data), None)
     name = row_name(study, table.settings.get(CELL_LINE, ""))
@@ -56,5 +57,8 @@ def loop_file(table: Table, study: Study, form: str) -> bytes:
         name = samples.map({sample: row_name(study, sample) for sample in samples.unique()})
     settings = [f"{setting}: {value}" for setting, value in table.settings.items()]
     return commented_loops(
-        loops, form, name, comment_line(study, table.title, *settings, f"column: {score}" if score else "")
+        loops,
+        form,
+        name,
+        comment_line(study, table.title, *settings, f"scores from the column {score}" if score else ""),
     )

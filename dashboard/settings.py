@@ -18,6 +18,7 @@ B = TypeVar("B", bound=Chart | Table)
 
 CELL_LINE, TESTED_ON, FILTER = "Cell line", "Split", "Filter"
 _CUT_OFFS = {"threshold": "Score threshold", "precision": "Precision asked"}
+_WITHOUT_CUT_OFF = ("precision-recall", "calibration")  # they are of every score, whatever the page calls a loop
 _TYPED = {"edits": "Edits", "loop": "Loop"}
 
 
@@ -77,7 +78,7 @@ def with_settings(block: B, view: View) -> B:
         TESTED_ON: PROTOCOL_LABELS.get(_shared(view, "protocol")),
         "Undetected pairs": NEGATIVES.get(negatives) if negatives != DEFAULT_NEGATIVES else None,
     }
-    if _shared(view, "predicted") is not False:  # no cut-off applies to observed loops
+    if _shared(view, "predicted") is not False and block.name not in _WITHOUT_CUT_OFF:
         settings |= {name: f"{view.numbers[key]:.3g}" for key, name in _CUT_OFFS.items() if key in view.numbers}
     settings |= {name: view.read.get(key) for key, name in _TYPED.items()}
     in_rows = _told_by_rows(block)

@@ -189,7 +189,8 @@ def _headerless(table: Table) -> Reading | None:
         return Reading("PET clusters", first, second, 6)
     if width == 8 and counts and table.all_match(7, _FRACTION):
         return Reading("Mango", first, second, 6, 7)
-    if numeric[7] and (not numeric[6] or table.mostly(8, STRAND)):
+    scored = numeric[7] or (table.width > 7 and table.has_only_numbers(7))  # most loops may lack a score
+    if scored and (not numeric[6] or table.mostly(8, STRAND)):
         return Reading("BEDPE", first, second, 7)
     unclear = next((column for column in range(6, len(numeric)) if numeric[column]), None)
     return Reading("BEDPE", first, second, unclear=unclear)

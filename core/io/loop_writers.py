@@ -26,7 +26,8 @@ def _interact(loops: pd.DataFrame, name: str | pd.Series) -> list[pd.Series | st
     )
     anchors = [[loops["chrom"], loops[f"start{n}"], loops[f"end{n}"], ".", "."] for n in (1, 2)]
     whole = [loops["chrom"], loops["start1"], loops[["end1", "end2"]].max(axis=1)]
-    return [*whole, name, shade, _strength(loops, "1"), ".", "0", *anchors[0], *anchors[1]]
+    absent = "1" if loops["strength"].isna().all() else "NaN"  # beside real scores, a 1 would pass for one
+    return [*whole, name, shade, _strength(loops, absent), ".", "0", *anchors[0], *anchors[1]]
 
 
 def _washu(loops: pd.DataFrame, name: str | pd.Series) -> list[pd.Series | str]:

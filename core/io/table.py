@@ -135,6 +135,12 @@ class Table:
         """For telling layouts apart: one bad cell must be an error, not another layout."""
         return bool(matches(self.text(column, _SAMPLE_ROWS), pattern).mean() > 0.5)
 
+    def has_only_numbers(self, column: int) -> bool:
+        """Whether the column holds a number, and nothing else but missing values."""
+        cells = self.text(column)
+        given = cells.filter(pa.array(~matches(cells, _ABSENT)))
+        return len(given) > 0 and bool(matches(given, NUMERIC).all())
+
     def _floats(self, cells: pa.Array, what: str) -> Array:
         absent = matches(cells, _ABSENT)
         self.reject(~absent & ~matches(cells, _FLOAT), f"{what} is {{}}, which is not a number.", cells)

@@ -19,6 +19,7 @@ from ..blocks import Block, Chart, Choice, Controls, More, Text
 from ..figures.charts import Marks, bars, matrix
 from ..figures.theme import BLUE, GREY, GROUP_COLOURS, MODEL_COLOURS, PALE, cell_colours
 from ..figures.window import POOLED, ZOOM_LABELS, ZOOMS, Curves, Shading, by_bin, heat_map, profiles
+from ..settings import CELL_LINE
 from ..view import NotBuilt, Page, View, link, stored
 from ..wording import MODEL_LABELS, counted, group_label, listed
 from .fit_settings import subject
@@ -171,6 +172,7 @@ def _mean_signal(view: View, tracks: list[str], zoom: str) -> Iterator[Block]:
             profiles(list(results), curves, "Mean signal (track's units)", ".3~r", zoom),
             lambda: _tidy(list(results), curves),
             "Over the loops and as many undetected pairs.",
+            settings={CELL_LINE: view.cell},  # no model has a part in it
         )
 
 

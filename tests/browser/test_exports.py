@@ -36,7 +36,8 @@ def test_no_figure_of_any_page_has_overlapping_clipped_or_tiny_text(page, simula
     blocks += for_export(session, ["/browser", "/differences"], cell=calls["Only in"], **chosen)
     charts = [block for block in blocks if isinstance(block, Chart)]
     assert {"locus", "loop-shap", "anchors", "importance", "roc", "by-bin"} <= {chart.name for chart in charts}
-    assert faults_of(page, charts, session.study) == []
+    faults = faults_of(page, charts, session.study)
+    assert not faults, "\n".join(faults)
 
 
 def test_long_names_fit_in_print_and_do_not_when_only_shrunk(page, simulated):
@@ -46,7 +47,7 @@ def test_long_names_fit_in_print_and_do_not_when_only_shrunk(page, simulated):
     charts = [Chart("long", " and ".join(LONG_NAMES[:3]), figure, table) for figure in figures]
     assert faults_of(page, charts, simulated) == []
     crowded = figures[1]["layout"] | {"width": 450}
-    crowded["xaxis"] = crowded["xaxis"] | {"tickangle": 0, "ticklabeloverflow": "allow"}
+    crowded["xaxis"] = crowded["xaxis"] | {"tickangle": 0, "ticklabeloverflow": "allow", "automargin": False}
     found = " ".join(text_faults(page, {"data": figures[1]["data"], "layout": crowded}, 89))
     assert "overlaps" in found and "is clipped" in found and "prints at" in found
 

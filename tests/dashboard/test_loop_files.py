@@ -23,7 +23,8 @@ def read_back(table, study, form, folder):
 
 @pytest.mark.parametrize("form", ["bedpe", "interact"])
 def test_every_table_of_loops_reads_back(simulated, tmp_path, form):
-    blocks = for_export(Session(simulated.path, read_only=True), ["/browser", "/differences", "/predictions"])
+    session = Session(simulated.path, read_only=True)
+    blocks = for_export(session, ["/browser", "/differences", "/predictions"], listed="all")
     tables = [block for block in blocks if form in formats_of(block)]
     assert {"loops", "differing", "calls"} <= {table.name for table in tables}
     for table in tables:
@@ -37,10 +38,11 @@ def test_every_table_of_loops_reads_back(simulated, tmp_path, form):
 
 @pytest.mark.parametrize("scores", [[0.25], [0.0, 1.0], [0.5, np.nan], [np.nan] * 9 + [0.5]])
 @pytest.mark.parametrize("sample", ["293", 'ΔCTCF "x"\t1'])
-def test_odd_samples_and_missing_scores_read_back(simulated, tmp_path, scores, sample):
+@pytest.mark.parametrize("form", ["bedpe", "interact"])
+def test_odd_samples_and_missing_scores_read_back(simulated, tmp_path, scores, sample, form):
     chrom = next(iter(simulated.assembly.sizes))
     lefts = 1 + 1000 * np.arange(len(scores))
     data = pd.DataFrame(dict(zip(ANCHORS, (chrom, lefts, lefts + 50_000), strict=True)) | {"Score": scores})
     table = Table("loops", f"Loops of {sample}", data, settings={"Cell line": sample})
-    found = read_back(table, simulated, "bedpe", tmp_path)
+    found = read_back(table, simulated, form, tmp_path)
     assert [found[chrom, left, left + 50_000] for left in lefts] == pytest.approx(scores, nan_ok=True)

@@ -25,8 +25,8 @@ def test_the_files_hold_the_studys_loops_and_sites(simulated, tmp_path):
     observed = api.read_loops(folder / "SimA-observed-loops.bedpe", sizes)
     assert observed[anchors].to_numpy().tolist() == simulated.stored(Loops("SimA")).loops[anchors].to_numpy().tolist()
 
-    calls = api.predict(simulated, "SimA").query("called")
-    predicted = api.read_loops(folder / "SimA-predicted-loops.bedpe", sizes)
+    calls = api.predict(simulated, "SimA").query("called").sort_values(["left", "right"])
+    predicted = api.read_loops(folder / "SimA-predicted-loops.bedpe", sizes).sort_values(["start1", "start2"])
     assert predicted[["start1", "start2"]].to_numpy().tolist() == calls[["left", "right"]].to_numpy().tolist()
     assert predicted["strength"].tolist() == pytest.approx(calls["score"].tolist(), rel=1e-6)
 
@@ -41,4 +41,6 @@ def test_the_files_hold_the_studys_loops_and_sites(simulated, tmp_path):
 
 def test_what_is_not_built_is_left_out(planted, tmp_path):
     session = written(api.Study(planted), tmp_path / "out")
-    assert {resource.get("name") for resource in session.find("Resources")} == {"A RAD21", "A REST", "A YY1"}
+    assert {resource.get("name") for resource in session.find("Resources")} == {
+        f"A {track} (SIMULATED DATA)" for track in ("RAD21", "REST", "YY1")
+    }
