@@ -87,7 +87,6 @@ def picture(view: View) -> Iterator[Block]:
             yield replace(
                 block,
                 name="picture",
-                title=f"{locus}. {block.title}",
                 figure=block.figure | {"config": {"staticPlot": True}},
                 caption="An arc joins the two anchors of a loop. A predicted one comes from a model that was not "
                 "trained on this chromosome.",
@@ -259,7 +258,7 @@ def summary(view: View) -> Iterator[Block]:
         table = pd.DataFrame(rows)
         yield Chart(
             "accuracy",
-            "XGBoost by subset of tracks",
+            f"XGBoost by subset of tracks, {TESTED_ON[view.protocol]}",
             dots(table, "Subset", "Accuracy", marks, 0.5),
             table,
             f"Guessing gives 0.5. {INTERVALS}",
