@@ -9,7 +9,8 @@
 
   function submit(field) {
     draft = null;
-    loopscope.go("?" + new URLSearchParams({ [field.name]: field.value }));
+    const cleared = (field.dataset.clears || "").split(" ").filter(Boolean).map((name) => [name, ""]);
+    loopscope.go("?" + new URLSearchParams([[field.name, field.value], ...cleared]));
   }
 
   function selectorOf(element) {

@@ -67,6 +67,7 @@ class Choice:
     value: str | Sequence[str]
     colours: Mapping[str, str] = field(default_factory=dict)
     default: str | None = None  # under `More`, any other value is pointed out; None stands for the first option
+    clears: Sequence[str] = ()  # parameters that would mean something else under another option
 
 
 @dataclass(frozen=True)

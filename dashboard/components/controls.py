@@ -20,10 +20,13 @@ def attributes(**values: Any) -> dict[str, Any]:
 def _choice(choice: Choice) -> Any:
     single = isinstance(choice.value, str)
     chosen = [choice.value] if isinstance(choice.value, str) else list(choice.value)
+    cleared = dict.fromkeys(choice.clears)
     if single and sum(len(label) + _PADDING_LETTERS for label in choice.options.values()) > _MAX_BUTTON_LETTERS:
         options = [html.Option(label, value=value, selected=value in chosen) for value, label in choice.options.items()]
         menu = html.Select(
-            options, name=choice.parameter, **attributes(data_value=choice.value, aria_label=choice.label)
+            options,
+            name=choice.parameter,
+            **attributes(data_value=choice.value, data_clears=" ".join(cleared), aria_label=choice.label),
         )
         return html.Label([html.Span(choice.label), menu], className="control")
     buttons = []
@@ -35,7 +38,9 @@ def _choice(choice: Choice) -> Any:
             after = [other for other in chosen if other != value]
         else:
             after = [*chosen, value]
-        marks = attributes(data_go=link("", **{choice.parameter: after}), aria_pressed=str(value in chosen).lower())
+        marks = attributes(
+            data_go=link("", **{choice.parameter: after}, **cleared), aria_pressed=str(value in chosen).lower()
+        )
         if not single:
             marks |= attributes(data_toggles=choice.parameter, data_item=joined([value]))
         style = {"--mark": choice.colours[value]} if value in choice.colours else None

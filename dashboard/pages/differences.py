@@ -131,6 +131,14 @@ def _caveat(view: View, shown: _Shown) -> str:
     )
 
 
+def _settings(view: View, shown: _Shown) -> str:
+    """The end of a title."""
+    if not shown.task.predicted:
+        return ""
+    model = shown.task.predictions(view.study)[0].model
+    return f", by the {model_words(model)} at a precision of {chosen_precision(view):.2f}"
+
+
 def _reasons(view: View, shown: _Shown) -> Chart:
     kinds = ("Only in " + shown.loops["cell"].cat.categories).tolist()
     kind = pd.Categorical.from_codes(np.where(shown.loops["shared"], -1, shown.loops["cell"].cat.codes), kinds)
@@ -143,7 +151,7 @@ def _reasons(view: View, shown: _Shown) -> Chart:
         f"least {TELLING_RATIO} times lower; its largest term names the reason. Loops in both show how often that "
         f"happens without a loop being lost. {_caveat(view, shown)}"
     )
-    title = f"Why {shown.kind} loops differ between {' and '.join(shown.task.cells)}"
+    title = f"Why {shown.kind} loops differ between {' and '.join(shown.task.cells)}{_settings(view, shown)}"
     figure = bars(table.dropna(), _WHY, "Share of the loops", Marks("Loops", colours))
     return Chart("reasons", title, figure, table, caption, wide=True)
 
@@ -176,7 +184,7 @@ def _locus(view: View, shown: _Shown, locus: Locus) -> Iterator[Block]:
         return pd.concat([arcs, *signals.tables()], ignore_index=True).convert_dtypes()
 
     caption = f"Click a coloured arc for its anchors, which are then marked in yellow. {_caveat(view, shown)}"
-    title = f"{_KINDS[shown.kind]} loops of {' and '.join(cells)} in {locus}"
+    title = f"{_KINDS[shown.kind]} loops of {' and '.join(cells)} in {locus}{_settings(view, shown)}"
     yield Chart(
         "locus", title, figure.finish(wheel_zooms=False), numbers, caption, wide=True, for_width=figure.for_width
     )
@@ -221,7 +229,8 @@ def table(view: View) -> Iterator[Block]:
             return link(loop=f"{row['Chromosome']}:{row['Left anchor']}-{row['Right anchor']}") + "#anchors"
         return pair_link(row, "")
 
-    title = f"{_KINDS[shown.kind]} loops in only one of {' and '.join(shown.task.cells)}"
+    where = f" in {shown.locus}" if shown.locus else ""
+    title = f"{_KINDS[shown.kind]} loops in only one of {' and '.join(shown.task.cells)}{where}{_settings(view, shown)}"
     caption = "Click a row for its anchors. Positions are 1-based; genes start within 5 kb of the anchor."
     yield Table("differing", title, data, caption, link=address, long=True)
 

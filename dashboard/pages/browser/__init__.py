@@ -11,7 +11,7 @@ from ...view import Page, View
 from ..study_data import annotated
 from .controls import navigation
 from .drawing import tracks
-from .loop import loop_detail
+from .loop import loop_detail, loop_scores
 from .loop_table import loop_table
 from .track_controls import track_controls
 from .what_if import changed_loops, edit_controls
@@ -19,7 +19,7 @@ from .what_if import changed_loops, edit_controls
 PAGE = Page(
     "/browser",
     "Browser",
-    [navigation, edit_controls, tracks, changed_loops, track_controls, loop_detail, loop_table],
+    [navigation, edit_controls, tracks, changed_loops, track_controls, loop_scores, loop_detail, loop_table],
     needs_loops=False,
     protocol="strict",
 )

@@ -41,7 +41,7 @@ def navigation(view: View) -> Iterator[Block]:
         items.append(view.pick("Stack with", "stack", [state.NO_STACK, *others]))
     labels, scored = state.score_labels(view, cell), state.scored(view, cell)
     if len(labels) > 1:
-        items.append(Choice("Scores", "scores", labels, state.chosen_scores(view, cell)))
+        items.append(Choice("Scores", "scores", labels, state.chosen_scores(view, cell), clears=["threshold"]))
     if scored and scored.scores is not None:
         hint = "It starts where there are about as many predicted loops as observed ones"
         items.append(Field("Score threshold", "threshold", f"{state.threshold(view, scored):.3f}", hint, (0, 1, 0.001)))

@@ -31,6 +31,11 @@ _NOT_BUILT = "not built yet"
 _STATUS = {"yes": "an observed loop", "no": "not detected", "unknown": "a candidate"}
 
 
+def _named(pair: pd.DataFrame, cell: str) -> str:
+    chrom, left, right = pair[["chrom", "left", "right"]].iloc[0]
+    return f"{chrom}:{left + 1:,}-{right + 1:,} in {cell}"
+
+
 def _row(view: View, result: Result, cell: str) -> int | None:
     """The selected pair's row among the candidates that this result was made from."""
     return state.selected_pair(view, view.basis(result, Candidates(cell)).pairs)
@@ -76,8 +81,7 @@ def _scores(view: View, cell: str, pair: pd.DataFrame) -> Iterator[Block]:
         return
     numbers = {label: np.nan if isinstance(score, str) else score for label, score in scores.items()}
     shown = {label: score if isinstance(score, str) else f"{score:.3f}" for label, score in scores.items()}
-    chrom, left, right = pair[["chrom", "left", "right"]].iloc[0]
-    title = f"Each model's score of {chrom}:{left + 1:,}-{right + 1:,} in {cell}"
+    title = f"Each model's score of {_named(pair, cell)}"
     yield Table("loop-scores", title, pd.DataFrame([numbers]), caption, shown=pd.DataFrame([shown]))
 
 
@@ -89,34 +93,42 @@ def _reasons(view: View, cell: str, pair: pd.DataFrame) -> Iterator[Block]:
     )
     figure = heat_map(list(why.columns["track"].unique()), why.by_bin(), Shading(_SHAP, "+.2f", signed=True))
     numbers = why.columns.set_axis(["Track", "First bin", "Bin after the last", _SHAP], axis=1)
-    yield Chart("loop-shap", "Why XGBoost scored it so: by position", figure, numbers, caption, wide=True)
+    title = f"Why XGBoost scored {_named(pair, cell)} so: by position"
+    yield Chart("loop-shap", title, figure, numbers, caption, wide=True)
     blocks = why.by_region()
     blocks.index = [f"{track}, {region.lower()}" for track, region in blocks.index]
     top = blocks[blocks.abs().nlargest(_REASONS).index].rename_axis("Track and region").reset_index(name=_SHAP)
     top["Speaks"] = np.where(top[_SHAP] > 0, "for a loop", "against")
     yield Chart(
         "loop-reasons",
-        "The largest reasons",
+        f"XGBoost's largest reasons for {_named(pair, cell)}",
         bars(top, "Track and region", _SHAP, Marks("Speaks", {"for a loop": RED, "against": BLUE}), "+.2f"),
         top,
         wide=True,
     )
 
 
-def loop_detail(view: View) -> Iterator[Block]:
-    """The selected pair's scores, bins and reasons."""
-    cell = state.cells(view)[0]
+def _selected(view: View, cell: str) -> pd.DataFrame | None:
+    """The selected pair as a table of one row, or of none if the cell line lacks it."""
     scored = state.scored(view, cell) if view.text("loop") else None
     if not scored:
-        return
+        return None
     row = state.selected_pair(view, scored.pairs)
-    if row is None:
+    return scored.pairs.iloc[[] if row is None else [row]]
+
+
+def loop_scores(view: View) -> Iterator[Block]:
+    """The selected pair's scores. In a section of their own, the button for a missing one lies right beneath them."""
+    cell = state.cells(view)[0]
+    pair = _selected(view, cell)
+    if pair is None:
+        return
+    if pair.empty:
         yield Text(
             f"The selected pair is no candidate in {cell}: its sites lie elsewhere or are missing.",
             link=("Clear the selection.", link(loop=None)),
         )
         return
-    pair, tracks = scored.pairs.iloc[[row]], view.study.tracks(cell)
     chrom, left, right = pair[["chrom", "left", "right"]].iloc[0]
     status = _STATUS[observed_words(pair)[0]]
     yield Text(f"{chrom}:{left + 1:,} to {right + 1:,} ({length(right - left)}), {status} in {cell}", "heading")
@@ -127,6 +139,15 @@ def loop_detail(view: View) -> Iterator[Block]:
         ]
     )
     yield from _scores(view, cell, pair)
+
+
+def loop_detail(view: View) -> Iterator[Block]:
+    """The selected pair's bins and reasons."""
+    cell = state.cells(view)[0]
+    pair = _selected(view, cell)
+    if pair is None or pair.empty:
+        return
+    tracks = view.study.tracks(cell)
     bins = np.vstack([bin_pairs(view.study.signal(cell, track, view.need), pair, range(BINS + 1)) for track in tracks])
     relative = np.abs(bins) / np.maximum(np.abs(bins).max(axis=1, keepdims=True), 1e-30)
     figure = heat_map(
@@ -134,7 +155,7 @@ def loop_detail(view: View) -> Iterator[Block]:
     )
     yield Chart(
         "loop-bins",
-        "Its tracks over the 1,500 bins",
+        f"The tracks over the 1,500 bins of {_named(pair, cell)}",
         figure,
         lambda: by_bin(tracks, **{"Mean signal": bins}),
         wide=True,

@@ -44,8 +44,8 @@ def loop_table(view: View) -> Iterator[Block]:
         key = "loop table", scored.source, gene_source, threshold
         table = view.session.cache.remember(lambda: _loops(view, scored, every_row, genes), *key)
         where = "over the genome"
-    title = f"Loops of {cell} {where}: {len(table):,} observed"
+    title = f"Loops of {cell} {where}: {len(table):,} are observed"
     if scored.scores is not None:
-        title += f" or scoring at least {threshold:.3f} by the {scored.model}"
+        title += f" or score at least {threshold:.3f} by the {scored.model}"
     caption = "Positions are 1-based. Sort by a header, filter beneath it, and click a row to go there."
     yield Table("loops", title, table, caption, link=lambda row: pair_link(row, ""), long=True)

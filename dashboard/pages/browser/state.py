@@ -18,9 +18,11 @@ from ....core.genome.locus import Locus, parse_locus, rich_locus
 from ....core.learning.metrics import THRESHOLD
 from ....core.pairs.candidates import Candidates
 from ....core.pairs.sites import Sites, has_peak_sites
+from ....core.pairs.snapping import SNAP_REACH
 from ....core.study.inputs.annotations import GENES
 from ....core.study.study import Study
 from ...view import RESULTS, View
+from ...wording import counted
 from ..model_names import OWN_MODEL, carried, model_words
 from ..study_data import annotated
 
@@ -109,7 +111,7 @@ def score_labels(view: View, cell: str) -> dict[str, str]:
     labels = {}
     for name, task in score_tasks(view, cell).items():
         if isinstance(task, Prediction) and task.model.for_others:
-            labels[name] = f"Trained on {' + '.join(task.model.cells)} ({', '.join(task.model.tracks)})"
+            labels[name] = f"Of {' + '.join(task.model.cells)}, {counted(len(task.model.tracks), 'track')}"
         else:
             labels[name] = SCORE_LABELS[name]
     return labels
@@ -182,14 +184,16 @@ def locus(view: View) -> Locus:
 
 
 def selected_pair(view: View, pairs: pd.DataFrame) -> int | None:
-    """The selected loop's row among these candidates."""
+    """The selected loop's row among these candidates. If it was chosen in another cell line, the nearest in 2 kb."""
     match = re.fullmatch(r"(\S+):(\d{1,10})-(\d{1,10})", view.text("loop"))
     if not match:
         return None
-    rows = np.flatnonzero(pairs["left"].to_numpy() == int(match[2]) - 1)
+    left, right, lefts = int(match[2]) - 1, int(match[3]) - 1, pairs["left"].to_numpy()
+    rows = np.flatnonzero((lefts >= left - SNAP_REACH) & (lefts <= left + SNAP_REACH))
     near = pairs.iloc[rows]
-    rows = rows[(near["right"] == int(match[3]) - 1) & (near["chrom"] == view.study.assembly.match(match[1]))]
-    return int(rows[0]) if len(rows) else None
+    offsets = np.abs(near[["left", "right"]].to_numpy(dtype=np.int64) - [left, right])
+    same = (offsets.max(axis=1) <= SNAP_REACH) & (near["chrom"] == view.study.assembly.match(match[1])).to_numpy()
+    return int(rows[same][offsets[same].sum(axis=1).argmin()]) if same.any() else None
 
 
 def asked_site(view: View) -> tuple[str, int] | None:

@@ -162,6 +162,14 @@ def test_an_edit_and_a_selected_site_follow_a_change_of_cell_line(session, best)
     assert "B has no site within 2 kb of chr1:100" in nowhere and "It changes nothing" in nowhere
 
 
+def test_a_selected_loop_follows_a_change_of_cell_line(session):
+    pairs = session.study.stored(Candidates("B")).pairs
+    chrom, left, right = pairs[["chrom", "left", "right"]].iloc[7]
+    for distance, row in ((SHIFT, 7), (2001, None)):
+        view = View(session, {"loop": f"{chrom}:{left + 1 - SHIFT}-{right + 1 - distance}"})
+        assert state.selected_pair(view, pairs) == row
+
+
 @pytest.mark.parametrize(("typed", "edit"), [("chr1:5,000", "4999-5000"), ("chr1:1001-1019", "1000-1019")])
 def test_a_typed_region_is_deleted_exactly(session, typed, edit):
     assert buttons(session, region=typed)["Delete the region"] == {"edits": f"cut@chr1:{edit}"}
