@@ -22,6 +22,7 @@ K = TypeVar("K")
 # Beside the URL's parameters, these stand for the state of the server.
 PAGE, STUDY, RESULTS, SUBSETS, JOBS = "_page", "_study", "_results", "_subsets", "_jobs"
 _WARNED = "_warned "  # before the words of a warning, among what a section has read; no parameter has such a name
+_ONLY_CONTROLS = ("moving",)  # parameters that change no result on show, so falling back on a default misleads no one
 _SECOND_CELLS = ("other", "stack", "source")  # parameters that name a cell line beside the chosen one
 
 
@@ -75,13 +76,13 @@ class View:
         chosen = next(value for value in (given, default, *options) if value is not None and value in options)
         # Choosing the cell line that was being compared with makes the two change places, as anyone would expect.
         changed_places = name in _SECOND_CELLS and given == self.parameters.get("cell")
-        if given and given != chosen and not changed_places:
+        if given and given != chosen and not changed_places and name not in _ONLY_CONTROLS:
             self._refuse(name, [given], f"It shows {self._quoted(name, chosen)} instead.", None)
         return chosen
 
     def _quoted(self, name: str, value: str) -> str:
         noun = PARAMETER_NOUNS.get(name)
-        if noun == "subset":
+        if noun in ("subset", "reference subset"):
             value = self.label(value)
         elif noun == "algorithm" and value in ALGORITHMS:
             value = ALGORITHMS[value].label

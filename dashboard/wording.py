@@ -46,16 +46,17 @@ GROUP_LABELS = {
 PROTOCOL_LABELS = {"strict": "Held-out chromosomes", "paper": "Paper's random split"}
 TESTED_ON = {"strict": "on held-out chromosomes", "paper": "on a random 20% of the pairs"}
 NEGATIVE_LABELS = {
-    "distance": "Pairs as far apart",
-    "strength": "Pairs as far apart, with peaks as high",
-    "rewired": "True anchors, wrongly paired",
+    "distance": "Pairs equally far apart",
+    "strength": "Pairs equally far apart and strong",
+    "rewired": "Re-paired true anchors",
 }
 # What the URL's parameters choose, where their names do not say it.
 PARAMETER_NOUNS = {
     **dict.fromkeys(("cell", "other", "stack"), "cell line"),
-    **dict.fromkeys(("subset", "subsets", "reference"), "subset"),
+    **dict.fromkeys(("subset", "subsets"), "subset"),
     **dict.fromkeys(("algorithm", "algorithms", "permuted"), "algorithm"),
     **dict.fromkeys(("tracks", "ticked"), "track"),
+    "reference": "reference subset",
     "source": "model trained on",
     "negatives": "kind of undetected pair",
     "loops": "kind of loops",

@@ -114,7 +114,7 @@ def added(view: View) -> Iterator[Block]:
             f"that crosses 0 is within noise. {INTERVALS}"
         )
         cells = listed([cell_title(study, cell) for cell in table["Cell line"].unique()])
-        yield Chart("added", f"What each group adds to {core}: {cells}, XGBoost", figure, table, caption, wide=True)
+        yield Chart("added", f"What each group adds to {core}: XGBoost, {cells}", figure, table, caption, wide=True)
 
 
 PAGE = Page("/assays", "Assays", [selection, added], protocol="strict")

@@ -134,7 +134,7 @@ def controls(view: View) -> Iterator[Block]:
     items = [view.pick_cell(), view.pick_algorithm(), view.pick("Metric", "metric", COMPARABLE)]
     if compared:
         items.append(Choice("Reference", "reference", {name: labels[name] for name in compared}, compared[0]))
-    yield Controls([*items, Choice("Subsets", "subsets", labels, compared), More([pick_protocol(view)])])
+    yield Controls([*items, More([pick_protocol(view)]), Choice("Subsets", "subsets", labels, compared)])
 
 
 def _subject(view: View) -> str:

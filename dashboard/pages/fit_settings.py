@@ -13,7 +13,7 @@ _LAYOUTS = {_OWN_LAYOUT: "Signal along the whole window", "targetfinder": "Three
 def pick_negatives(view: View) -> Choice:
     """A control for `chosen_negatives`."""
     kinds = {kind: NEGATIVE_LABELS[kind] for kind in negatives_of(view.study, view.cell)}
-    return view.pick("Loops are told from", "negatives", kinds)
+    return view.pick("Loops are compared with", "negatives", kinds)
 
 
 def chosen_negatives(view: View) -> str:
@@ -35,13 +35,14 @@ def chosen_layout(view: View) -> str | None:
 def subject(
     view: View,
     cell: str,
-    *chosen: str,
+    model: str = "",
+    tracks: str = "",
     protocol: str = STRICT,
     negatives: str = DEFAULT_NEGATIVES,
     layout: str | None = None,
 ) -> str:
-    """Whose numbers a title stands over: the cell line, what was `chosen`, and each setting that is off its default."""
-    parts = [cell_title(view.study, cell), *chosen]
+    """Whose numbers a title stands over: the model, cell line and tracks, and each setting off its default."""
+    parts = [part for part in (model, cell_title(view.study, cell), tracks) if part]
     if protocol != STRICT:
         parts.append("paper's random split")
     if negatives != DEFAULT_NEGATIVES:

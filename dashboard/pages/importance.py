@@ -26,7 +26,7 @@ from .fit_settings import subject
 from .protocol import pick_protocol
 from .study_data import track_colours
 
-SHARE, REAL, NULL, NOISE = "Share of importance", "Real labels", "Shuffled labels", "Noise level"
+SHARE, REAL, NULL, NOISE = "Share of importance", "Real loops", "Shuffled control", "Noise level"
 _OVERLAYS = {"none": "Nothing", "algorithms": "Algorithms", "cells": "Cell lines"}
 _NAMED_TRACKS, _OPENING_PROFILES = 2, 4
 _WHAT_NOISE_IS = "a height that the same model rarely reaches anywhere after shuffling which pairs are loops"
@@ -83,9 +83,15 @@ def overall(view: View) -> Iterator[Block]:
     best = profile.by_track().nlargest(_NAMED_TRACKS)
     words = (
         f"Given {_seen(view, profile)}, {MODEL_LABELS[view.algorithm(TREES)]} puts {best.sum():.0%} of the "
-        f"importance in {view.cell} on {listed(best.index.tolist())}. Of all its importance, "
-        f"{profile.by_zone()[AT_ANCHORS]:.0%} lies within a tenth of the loop's length (L) of an anchor"
+        f"importance in {view.cell} on {listed(best.index.tolist())}"
     )
+    if view.subset.ranges == WHOLE:  # otherwise the choice of bins decides where it lies
+        words += (
+            f". Of all its importance, {profile.by_zone()[AT_ANCHORS]:.0%} lies within a tenth of the loop's length "
+            "(L) of an anchor"
+        )
+        if null:
+            words += f", against {null.by_zone()[AT_ANCHORS]:.0%} after shuffling which pairs are loops"
     caption = [f"Importance is how much the model relies on a bin. It was given {_seen(view, profile)}."]
     if zoom == "whole":
         caption.append(f"Each cell adds {POOLED} bins.")
@@ -93,7 +99,6 @@ def overall(view: View) -> Iterator[Block]:
     if null:
         level = profile.noise_level(null)
         columns["Above noise"] = profile.shares > level
-        words += f", against {null.by_zone()[AT_ANCHORS]:.0%} after shuffling which pairs are loops"
         caption.append(
             f"Colour marks the {counted(int(columns['Above noise'].sum()), 'bin')} above the noise level of "
             f"{level:.2%}, which is {_WHAT_NOISE_IS}. A grey bin cannot be told from chance by itself, though "

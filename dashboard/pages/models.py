@@ -27,9 +27,9 @@ def _fit(view: View, cell: str, subset: Subset, algorithm: str) -> Fit:
     return Fit(cell, subset, algorithm, view.protocol, chosen_negatives(view), chosen_layout(view))
 
 
-def _subject(view: View, cell: str, *chosen: str) -> str:
+def _subject(view: View, cell: str, model: str = "", tracks: str = "") -> str:
     negatives, layout = chosen_negatives(view), chosen_layout(view)
-    return subject(view, cell, *chosen, protocol=view.protocol, negatives=negatives, layout=layout)
+    return subject(view, cell, model, tracks, protocol=view.protocol, negatives=negatives, layout=layout)
 
 
 def _cells(view: View) -> list[str]:
@@ -103,7 +103,7 @@ def _table(view: View, cell: str, results: dict[str, Classification]) -> Table:
     names = {label: name for name, label in MODEL_LABELS.items() if name in ALGORITHMS}
     return Table(
         f"metrics-{view.study.cells.index(cell) + 1}",
-        f"Algorithms compared: {_subject(view, cell, view.label(view.subset.name))}",
+        f"Algorithms compared: {_subject(view, cell, tracks=view.label(view.subset.name))}",
         data,
         _caption(view, cell, min(results.values(), key=lambda result: result.earlier)),
         shown=shown,
@@ -143,7 +143,7 @@ def trade_offs(view: View) -> Iterator[Block]:
             "precision": "Precision",
         }
         table, marks = pd.concat(points).rename(columns=names), Marks("Algorithm", MODEL_COLOURS)
-        about = _subject(view, view.cell, view.label(view.subset.name))
+        about = _subject(view, view.cell, tracks=view.label(view.subset.name))
         roc = lines(table, names["false_rate"], "Recall", marks, unit=True, diagonal=True)
         yield Chart(
             "roc",

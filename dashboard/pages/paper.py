@@ -68,7 +68,7 @@ def _table(view: View, cell: str, subset: str) -> Table:
     source = f"Published: Table {theirs.number} of {published.SOURCE}, on their data. " if theirs else ""
     return Table(
         f"{subset}-{view.study.cells.index(cell) + 1}",
-        f"The paper's protocol: {subject(view, cell, view.label(subset))}",
+        f"The paper's protocol: {subject(view, cell, tracks=view.label(subset))}",
         pd.DataFrame(rows),
         f"{source}Precision, recall and F1 are means over both classes here, as theirs appear to be; other pages "
         "give those of the loop class.",

@@ -64,7 +64,7 @@ def controls(view: View) -> Iterator[Block]:
 
 
 def _route(view: View) -> str:
-    tested = subject(view, view.cell, "shared tracks", protocol=view.protocol)
+    tested = subject(view, view.cell, tracks="shared tracks", protocol=view.protocol)
     return f"trained on {' + '.join(_sources(view))} and tested in {tested}"
 
 

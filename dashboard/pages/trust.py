@@ -115,12 +115,12 @@ def harder(view: View) -> Iterator[Block]:
             "Model", MODEL_COLOURS, lambda row: link("/models", cell=view.cell, negatives=row["kind"], protocol=None)
         )
         caption = (
-            "Held-out chromosomes. Wrong pairs join the left anchor of one true loop to the right anchor of "
+            "Held-out chromosomes. Re-pairing joins the left anchor of one true loop to the right anchor of "
             f"another. {INTERVALS}"
         )
         yield Chart(
             "negatives",
-            f"Accuracy by kind of undetected pair: {subject(view, view.cell, 'all tracks')}",
+            f"Accuracy by kind of undetected pair: {subject(view, view.cell, tracks='all tracks')}",
             dots(table, "Undetected pairs", "Accuracy", marks, 0.5),
             table.drop(columns="kind"),
             caption,

@@ -14,12 +14,13 @@ from loopscope.dashboard.pages import PAGES
 from loopscope.dashboard.wording import MODEL_LABELS
 
 SCORE = re.compile(r"\b[01]\.\d{3}\b")
-SUBSETS = {"all": "All tracks", "tf": "Transcription factors"}
+# The planted tracks other than RAD21 are all transcription factors, so the last two share their results.
+SUBSETS = {"all": "All tracks", "tf": "Transcription factors", "transcription": "All but RAD21"}
 
 
 @pytest.fixture
 def half_built(tmp_path):
-    """Two algorithms on two subsets of A; nothing of B, of Compare's reference, or of transfer."""
+    """Two algorithms on some subsets of A; nothing of B, of Compare's reference, or of transfer."""
     folder = write_planted(tmp_path / "half", A={}, B={})
     api.build(folder, api.Plan((), ["A"], list(SUBSETS), ["dt", "xgboost"], importance=False), jobs=1)
     return folder
@@ -74,7 +75,7 @@ def test_each_number_belongs_to_its_title(page, start, half_built):
     expect(page.locator("#metrics-2, #subsets-2")).to_have_count(0)
 
     open_page(page, f"{address}/compare?algorithm=dt")
-    expect(page.locator("#comparison h2")).to_have_text("Accuracy by subset: A, Decision tree")
+    expect(page.locator("#comparison h2")).to_have_text("Accuracy by subset: Decision tree, A")
     of_tree = {key: value for key, value in fitted.items() if key[0] == "Decision tree"}
     assert dots_of(page, "comparison") == pytest.approx(of_tree, abs=1e-4)
     expect(page.locator("p.warning")).to_contain_text("The reference, “RAD21”, is not built yet")
@@ -100,7 +101,7 @@ def test_a_deleted_subset_is_told_once_and_can_be_restored(page, start, half_bui
     told = "This page cannot show the subset “mine”. It shows “All tracks” instead. Dismiss"
     expect(page.locator("p.warning")).to_have_text([told])
     page.get_by_label("Algorithm", exact=True).select_option("dt")  # draws one later section again
-    expect(page.locator("#confusion h2")).to_contain_text("A, Decision tree, All tracks")
+    expect(page.locator("#confusion h2")).to_contain_text("Decision tree, A, All tracks")
     expect(page.locator("p.warning")).to_have_text([told])
 
     page.goto(f"{address}/compare?subsets=all")

@@ -48,7 +48,7 @@ def test_importance_zooms_overlays_and_links(page, address):
     assert drawn(page, "permutation", "plot.layout.yaxis.ticktext[0]") == "REST"
     click_at(page, "importance", 0.5, 5)
     names = "plot.data.map(t => t.name).join()"
-    until_drawn(page, "profiles", f"{names} == 'Shuffled labels,Noise level,Real labels (in colour)'")
+    until_drawn(page, "profiles", f"{names} == 'Shuffled control,Noise level,Real loops (in colour)'")
     assert drawn(page, "mean-signal", "plot.layout.annotations[0].text") == "<b>H3K4me3</b>"
     press(page, "Right anchor", "Zoom")
     press(page, "Cell lines", "Overlay")
@@ -103,7 +103,7 @@ def test_transfer_trust_and_the_button_that_builds(page, address):
     press(page, "Paper's random split")
     expect(page.locator("#comparison")).to_have_count(0)
     press(page, "Build now")
-    expect(page.locator("#comparison h2")).to_contain_text("random 20%")
+    expect(page.locator("#comparison h2")).to_contain_text("paper's random split")
 
 
 def test_predictions_and_variants(page, address, simulated, tmp_path):

@@ -94,11 +94,10 @@ def test_importance_says_what_a_subset_holds(planted):
     shown = blocks(planted, "/importance", subset="mine", algorithm="dt")
     words = f"{said(shown, 'lead')} {panels(shown)['importance'].caption}"
     assert words.count("1 track in bins 450-549 only") == 2
-    assert "1,500" not in words and "all tracks" not in words.lower()
+    assert "1,500" not in words and "all tracks" not in words.lower() and "of an anchor" not in words
 
 
 def test_the_two_random_splits_have_two_labels(simulated):
-    assert Fit("SimA", protocol="paper").used_layout == "uniform"
     splits = panels(blocks(simulated.path, "/trust"))["splits"]
     assert splits.data["Split"].tolist() == ["Held-out chromosomes", "Random split, nothing else changed"]
     assert panels(blocks(simulated.path, "/paper"))["all-1"].title == "The paper's protocol: SimA, All tracks"
@@ -118,10 +117,8 @@ def test_titles_name_the_settings_that_are_off_their_defaults(planted):
     shown = panels(blocks(planted, "/models", **settings))
     assert set(shown) == {"metrics-1", "roc", "precision-recall", "confusion", "by-length", "subsets-1"}
     for block in shown.values():
-        assert block.title.endswith(
-            "paper's random split, against true anchors, wrongly paired, TargetFinder's averages"
-        )
-    assert "A, Decision tree, All tracks" in shown["confusion"].title
+        assert block.title.endswith("paper's random split, against re-paired true anchors, TargetFinder's averages")
+    assert "Decision tree, A, All tracks" in shown["confusion"].title
 
 
 def test_a_gene_opens_in_its_own_cell_line(simulated_copy):

@@ -18,4 +18,4 @@ def test_only_what_passes_the_noise_level_is_coloured(simulated, algorithm):
     assert np.isfinite(coloured).tolist() == chart.data.query("450 <= Bin < 550")["Above noise"].tolist()
     assert (np.isfinite(coloured) != np.isfinite(faded)).all()
     totals = find_block("/importance", "by-track", view).data.groupby("Fit")["Share of importance"].agg(["sum", "size"])
-    assert totals.loc["Shuffled labels"].tolist() == pytest.approx([1, 6])
+    assert totals.loc["Shuffled control"].tolist() == pytest.approx([1, 6])
