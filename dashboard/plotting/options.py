@@ -3,7 +3,6 @@
 The page falls back on a default where its address makes no sense. A script must not, so here that is an error.
 """
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -66,8 +65,9 @@ def _scale(options: PlotOptions) -> dict[str, str]:
         raise InputError("A fixed scale needs a top, and no other scale has one.")
     if options.top is None:
         return {"scale": scale}
-    if not 0 < options.top < math.inf:
-        raise InputError("The top of the scale must be a number above 0.")
+    lowest, highest = state.TOP_LIMITS
+    if not lowest <= options.top <= highest:
+        raise InputError(f"The top of the scale must be from {lowest:g} to {highest:g}.")
     return {"scale": scale, "top": str(options.top)}
 
 

@@ -43,7 +43,8 @@ def _markers(marker: Settings, x: Array, y: Array) -> str:
 
 def _texts(trace: Settings, x: Array, y: Array, font: Settings) -> str:
     font = {**font, **trace.get("textfont", {})}
-    return "".join(label(text, across, down, font) for text, across, down in zip(trace["text"], x, y, strict=True))
+    placed = zip(trace["text"], x, y, strict=True)
+    return "".join(label(text, across, down, font, yanchor="point") for text, across, down in placed)
 
 
 def scatter(trace: Settings, canvas: Canvas) -> str:

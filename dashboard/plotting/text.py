@@ -10,7 +10,13 @@ _TAGS = {"<b>": {"font_weight": "bold"}, "<i>": {"font_style": "italic"}}
 _STYLES = {"font-size": "font_size", "fill": "fill", "color": "fill"}
 _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 # From the anchor down to the first baseline: in font sizes, less a share of the further lines' height.
-_BASELINES = {"top": (1.0, 0.0), "middle": (0.35, 0.5), "bottom": (-0.25, 1.0), "baseline": (0.0, 0.0)}
+_BASELINES = {
+    "top": (1.0, 0.0),
+    "middle": (0.35, 0.5),
+    "bottom": (-0.25, 1.0),
+    "baseline": (0.0, 0.0),
+    "point": (0.25, 0.5),  # Plotly sets a trace's text a little higher than other centred text
+}
 
 
 def _style(tag: str) -> dict[str, str]:

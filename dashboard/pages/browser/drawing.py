@@ -138,7 +138,8 @@ def tracks(view: View) -> Iterator[Block]:
             notes += draw_changes(view, figure, cell)
             _highlight_selection(view, figure, scored.pairs)
         _sites(view, figure, cell)
-        signals.draw(figure, cell, scale, view.number("top", 100, 1e-9, 1e12) if scale == "fixed" else None, looks)
+        top = view.number("top", 100, *state.TOP_LIMITS) if scale == "fixed" else None
+        signals.draw(figure, cell, scale, top, looks)
     site = state.selected_site(view)
     if site and site[0] == locus.chrom:
         figure.highlight(site[1], site[1] + 1, RED)

@@ -28,6 +28,7 @@ from ..study_data import annotated
 
 SCORE_LABELS = {OWN_MODEL: "Genome-wide", "balanced": "Balanced"}
 SCALES = {"auto": "Auto", "shared": "Shared", "fixed": "Fixed", "log": "Log"}
+TOP_LIMITS = 1e-9, 1e12  # of a fixed scale
 NO_STACK = "nothing"
 MAX_EDITS = 20
 
