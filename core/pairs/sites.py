@@ -83,6 +83,11 @@ def has_peak_sites(study: Study, cell: str) -> bool:
     return site_source(study, cell) is not None
 
 
+def has_sites(study: Study, cell: str) -> bool:
+    """Whether the cell line has sites at all, from peaks or from its loops."""
+    return bool(study.line(cell).loops) or has_peak_sites(study, cell)
+
+
 def require_peak_sites(study: Study, cell: str, feature: str) -> None:
     """Refuses a feature that the loops' own anchors would make look better than it is."""
     if not has_peak_sites(study, cell):
@@ -115,10 +120,9 @@ class Sites(Task[Study, SiteTable]):
         return f"{self.cell}: anchor sites"
 
     def inputs(self, study: Study) -> _Inputs:
-        source = site_source(study, self.cell)
-        if source is None and not study.line(self.cell).loops:
+        if not has_sites(study, self.cell):
             raise InputError(f"cell_lines.{self.cell} has neither loops nor RAD21 peaks. Give it `loops` or `sites`.")
-        return _Inputs(source or Loops(self.cell), BLACKLIST.task(study.spec))
+        return _Inputs(site_source(study, self.cell) or Loops(self.cell), BLACKLIST.task(study.spec))
 
     def compute(self, study: Study) -> Entries:
         inputs = self.inputs(study)

@@ -9,7 +9,7 @@ from ...core.engine.task import AnyTask
 from ...core.errors import InputError
 from ...core.genome.locus import Locus
 from ...core.pairs.candidates import Candidates
-from ...core.pairs.sites import Sites
+from ...core.pairs.sites import Sites, has_sites
 from ...core.study.inputs.annotations import GENES, MOTIFS
 from ...core.study.study import Study
 from ..blocks import Chart, Text
@@ -102,7 +102,8 @@ class Plotter:
         for cell in state.cells(view):
             self._check_scores(view, cell)
             shown = [name for name in state.shown_tracks(view) if study.track_named(cell, name)]
-            tasks += [Sites(cell), Candidates(cell)]
+            if has_sites(study, cell):
+                tasks += [Sites(cell), Candidates(cell)]
             tasks += [file for name in shown for file in study.track(cell, name).files]
         self._build(*tasks)
         self._ready = True

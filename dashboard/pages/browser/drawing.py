@@ -8,7 +8,7 @@ import pandas as pd
 from ....core.errors import InputError
 from ....core.genome.locus import Locus
 from ....core.io.contacts import read_contacts
-from ....core.pairs.sites import Sites
+from ....core.pairs.sites import Sites, has_sites
 from ....core.study.inputs.contacts import CONTACTS
 from ...blocks import Block, Chart, Text
 from ...figures.locus import LocusFigure
@@ -72,7 +72,7 @@ def _arcs(view: View, figure: LocusFigure, cell: str, scored: state.Scored, pair
 
 def _sites(view: View, figure: LocusFigure, cell: str) -> None:
     locus = figure.locus
-    result = view.get(Sites(cell))
+    result = view.get(Sites(cell)) if has_sites(view.study, cell) else None
     if result:
         sites = result.sites
         sites = sites[(sites["chrom"] == locus.chrom) & sites["position"].between(locus.start, locus.end)]
@@ -129,7 +129,7 @@ def tracks(view: View) -> Iterator[Block]:
     for cell in cells:
         figure.heading(cell)
         _contacts(view, figure, cell, signals.problems)
-        scored = state.scored(view, cell, asking=True)
+        scored = state.scored(view, cell, asking=True) if has_sites(view.study, cell) else None
         if scored:
             shown[cell] = _in_view(view, scored, locus)
             _arcs(view, figure, cell, scored, shown[cell])

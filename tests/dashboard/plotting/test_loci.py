@@ -64,6 +64,14 @@ def test_a_study_without_loops_is_drawn(planted):
     assert not any("Observed" in text or SIMULATED in text for text in found)
 
 
+def test_a_study_of_tracks_alone_is_drawn(planted):
+    edit(planted, 'loops = "A.bedpe"\n', "")
+    edit(planted, "RAD21 =", "ATAC =")
+    found = set(words(*plots(planted, planted / "figures")))
+    assert {"ATAC", "REST", "YY1"} <= found
+    assert "Sites" not in found
+
+
 def test_files_have_their_printed_size(planted):
     (svg,), (png,) = (plots(planted, planted / "figures", form=form, width=127) for form in ("svg", "png"))
     assert ElementTree.parse(svg).getroot().get("width") == "127.00mm"
