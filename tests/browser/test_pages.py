@@ -100,6 +100,7 @@ def test_transfer_trust_and_the_button_that_builds(page, address):
     snapped, outer, _ = drawn(page, "anchor-offset", "plot.data[0].x")
     assert outer > snapped + 0.1
     page.goto(f"{address}/compare?subsets=tf-anchors")
+    page.locator(".more summary").click()
     press(page, "Paper's random split")
     expect(page.locator("#comparison")).to_have_count(0)
     press(page, "Build now")
