@@ -161,9 +161,9 @@ class LocusFigure:
         corners = np.r_[y[0], np.column_stack([y[steps], y[steps + 1]]).ravel(), y[0], np.nan]
         self._areas[colour].append((np.r_[edges[0], np.repeat(edges[steps], 2), edges[-1], np.nan], corners))
 
-    def regions(self, name: str, colour: str, edges: Array, covered: Array, height: float = REGIONS_HEIGHT) -> None:
+    def regions(self, name: str, note: str, colour: str, edges: Array, covered: Array, height: float) -> None:
         """Adds a lane of boxes, over the stretches between `edges` that are `covered`."""
-        top = self.lane(name, height)
+        top = self.lane(name, height, note)
         changes = edges[np.flatnonzero(np.diff(np.r_[False, covered, False]))]
         starts, ends = changes[::2], changes[1::2]
         if len(starts):

@@ -172,7 +172,7 @@ def _locus(view: View, shown: _Shown, locus: Locus) -> Iterator[Block]:
         signals.draw(figure, cell)
     if shown.task.predicted:
         model = model_words(shown.task.predictions(view.study)[0].model)
-        figure.note(f"Predicted by the {model}, at a precision of {chosen_precision(view):.0%}")
+        figure.note(f"Predicted by the {model}, aiming for a precision of {chosen_precision(view):.0%}")
     loop = shown.selected(view)
     if loop is not None:
         for anchor in loop[["left", "right"]]:

@@ -17,6 +17,7 @@ from ....core.study.guessing import guess_role
 from ....core.study.schema import LoopFile
 from ...figures.locus import ARC_HEIGHT, REGIONS_HEIGHT, LocusFigure
 from ...figures.theme import PINK
+from ...uploads import UPLOADS
 from ...view import View, link
 from ...wording import length
 from ..lane_looks import Looks
@@ -24,7 +25,7 @@ from ..lanes import drawable, pixel_edges
 from ..pair_tables import pair_table
 
 MAX_LANES = 12
-MAX_BYTES = 50_000_000  # a file is read while the page waits, and this much takes a few seconds
+MAX_BYTES = 50_000_000  # a file is read while the page waits
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,12 @@ class AddedLane:
         return Path(self.file.removesuffix(".gz")).stem.replace("_", " ")
 
     @property
+    def folder(self) -> str:
+        """It stands beneath the name, which alone may not tell peaks/K562/CTCF.bed from the shown sample's."""
+        name = Path(self.file).parent.name
+        return "" if name == UPLOADS else name
+
+    @property
     def default_look(self) -> tuple[str, int]:
         """Its colour and height."""
         return PINK, ARC_HEIGHT if self.content.are_loops else REGIONS_HEIGHT
@@ -103,12 +110,12 @@ class AddedLane:
             if len(pairs) < len(starts):
                 figure.note(f"{words} loops are drawn.")
             pairs = pairs.assign(link="", hover=[length(span) for span in (pairs["right"] - pairs["left"]).tolist()])
-            figure.arcs(pairs, figure.arc_lane(self.name, height=height), "", colour, height=height)
+            figure.arcs(pairs, figure.arc_lane(self.name, self.folder, height), "", colour, height=height)
         else:
             edges = pixel_edges(figure.locus)
             begun = np.searchsorted(np.sort(starts), edges[1:], "left")
             over = np.searchsorted(np.sort(ends), edges[:-1], "right")
-            figure.regions(self.name, colour, edges, begun > over, height)
+            figure.regions(self.name, self.folder, colour, edges, begun > over, height)
 
     def table(self, locus: Locus) -> pd.DataFrame:
         """Its rows in the locus, counted from 1."""

@@ -158,3 +158,11 @@ def test_junk_is_a_warning_and_changes_nothing(session, parameter):
     ):
         chart, warnings = draw(session, **{parameter: junk})
         assert len(warnings) == 1 and chart.figure == plain
+
+
+def test_an_added_lane_names_its_folder(session):
+    (session.root / "K562").mkdir()
+    (session.root / "K562/CTCF.bed").write_text("chr1\t100\t200\n")
+    chart, _ = draw(session, lanes="K562/CTCF.bed")
+    label = chart.for_width(450)["layout"]["yaxis"]["ticktext"][0]
+    assert label.startswith("CTCF<br>") and "K562" in label
