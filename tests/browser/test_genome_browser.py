@@ -84,7 +84,10 @@ def test_a_click_on_a_loop_explains_it(page, address):
     page.goto(f"{address}/browser?locus=chr1:2000001-2400000")
     x, y = drawn(page, "locus", "(t => [t.x[20], t.y[20]])(plot._fullData.find(t => t.name.startsWith('Hit')))")
     click_at(page, "locus", x, y)
-    until_drawn(page, "locus", "plot.layout.shapes.filter(shape => shape.type == 'rect').length == 2")
+    until_drawn(page, "locus", f"{ARCS.format('Selected')} == 1")
+    anchors = map(int, re.search(r"loop=chr1:(\d+)-(\d+)", page.url).groups())
+    bands = drawn(page, "locus", "plot.layout.shapes.filter(s => s.type == 'rect').map(s => (s.x0 + s.x1) / 2)")
+    assert bands and bands == pytest.approx([anchor for anchor in anchors if 2_000_000 < anchor <= 2_400_000], abs=1)
     assert drawn(page, "loop-bins", "plot._fullData[0].z.length") == 6
     assert drawn(page, "loop-shap", "plot.layout.yaxis.ticktext[0]") == "CTCF"
     score = float(page.locator("#loop-scores td").nth(2).inner_text())
