@@ -3,7 +3,7 @@
 import shlex
 
 import pytest
-from planted import cli, write_planted
+from planted import add_expression, cli, write_planted
 
 from loopscope.core import api
 from loopscope.core.analyses.balanced.diagnostics import Unsnapped
@@ -11,6 +11,7 @@ from loopscope.core.analyses.balanced.fits import Fit
 from loopscope.core.analyses.balanced.importance import Importance
 from loopscope.core.analyses.balanced.permutation import Permutation
 from loopscope.core.analyses.balanced.selection import Selection
+from loopscope.core.analyses.expression.fits import ExpressionFit
 from loopscope.core.analyses.remedy import build_command
 from loopscope.core.analyses.transfer.fits import Transfer
 from loopscope.core.features.subsets import ALL, custom_subset, save_subset
@@ -25,10 +26,11 @@ def folder(tmp_path):
 
 
 def test_the_command_asks_for_no_more_than_is_needed(folder):
-    study = Study(folder, read_only=True)
+    study = Study(add_expression(folder, A=["H3K4me3"]), read_only=True)
     expected = {
         Fit("A"): f"{SMALLEST} --no-importance",
         Importance("A", ALL, "xgboost"): SMALLEST,
+        ExpressionFit("A"): f"{SMALLEST} --with expression --no-importance",
         Selection("A"): f"{SMALLEST} --with selection --no-importance",
         Unsnapped("A", "outer"): f"{SMALLEST} --with checks --no-importance",
         Transfer(("B",), Fit("A")): f"{SMALLEST} --with transfer --no-importance",
