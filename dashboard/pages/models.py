@@ -17,7 +17,7 @@ from ..blocks import Block, Chart, Controls, More, Table, Text
 from ..figures.charts import HIGH, LOW, Marks, dots, lines, matrix
 from ..figures.theme import MODEL_COLOURS
 from ..view import Page, View, link, stored
-from ..wording import METRIC_LABELS, MODEL_LABELS, TESTED_ON, counted, length
+from ..wording import METRIC_LABELS, MODEL_LABELS, TESTED_ON, counted
 from .fit_settings import chosen_layout, chosen_negatives, pick_layout, pick_negatives, subject
 from .measures import INTERVALS, NAME, measure, subset_columns
 from .protocol import pick_protocol
@@ -184,14 +184,14 @@ def one_algorithm(view: View) -> Iterator[Block]:
             f"Numbers of pairs, tested {TESTED_ON[view.protocol]} (a confusion matrix).",
         )
         classes = by_length(scores).rename(columns=METRIC_LABELS)
-        classes["Loop length"] = [
-            f"{length(low)}–{length(high)}" for low, high in classes[["shortest", "longest"]].to_numpy()
+        classes["Loop length (kb)"] = [
+            f"{low / 1000:,.0f}–{high / 1000:,.0f}" for low, high in classes[["shortest", "longest"]].to_numpy()
         ]
-        table = classes.melt(["Loop length", "pairs"], ["Accuracy", "AUROC"], "Metric", "Value")
+        table = classes.melt(["Loop length (kb)", "pairs"], ["Accuracy", "AUROC"], "Metric", "Value")
         yield Chart(
             "by-length",
             f"By loop length: {title}",
-            lines(table, "Loop length", "Value", Marks("Metric"), "lines+markers"),
+            lines(table, "Loop length (kb)", "Value", Marks("Metric"), "lines+markers"),
             table,
         )
         if algorithm in TREES and fit.negatives == DEFAULT_NEGATIVES and fit.layout is None:  # as Importance has it
