@@ -8,7 +8,7 @@ from ..view import View
 from ..wording import METRIC_LABELS
 
 COMPARABLE = {name: METRIC_LABELS[name] for name in WITH_INTERVALS}
-NAME = "Subset's name"
+NAME = "Subset name"
 INTERVALS = "Bars: 95% intervals over chromosomes."
 
 

@@ -48,10 +48,10 @@ def test_paths_stay_inside_the_served_folder(opened, planted, tmp_path):
 def test_an_input_changed_while_serving_hides_only_its_results(opened, planted):
     api.build(planted, api.Plan(subsets=["architectural", "tf"], algorithms=["xgboost"], importance=False))
     session, client = opened(planted)
-    assert set(pd.read_csv(io.BytesIO(client.get("/download/accuracy.csv").data))["Subset's name"]) >= {
+    assert set(pd.read_csv(io.BytesIO(client.get("/download/accuracy.csv").data))["Subset name"]) >= {
         "architectural",
         "tf",
     }
     (planted / "A_YY1.narrowPeak").write_text("chr1\t5\t500\n")
-    assert set(pd.read_csv(io.BytesIO(client.get("/download/accuracy.csv").data))["Subset's name"]) == {"architectural"}
+    assert set(pd.read_csv(io.BytesIO(client.get("/download/accuracy.csv").data))["Subset name"]) == {"architectural"}
     assert "A_YY1.narrowPeak has changed" in session.notice
