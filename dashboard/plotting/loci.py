@@ -12,7 +12,7 @@ from ...core.genome.locus import Locus
 from ...core.io.files import replacing
 from ...core.study.outputs import check_output
 from ...core.study.study import Study
-from ..blocks import Chart, Figure
+from ..blocks import Figure
 from ..export.images import at_printed_width
 from ..labelled import DPI, IMAGE_FORMATS, MM_PER_INCH, WIDTHS, exported_figure, shown_figure
 from .options import PlotOptions, several
@@ -30,11 +30,6 @@ def _pixels(millimetres: float) -> int:
         raise InputError(f"The width must be from {_NARROWEST} to {_WIDEST} mm. One column is 89, and two are 183.")
     column_millimetres, column_pixels = WIDTHS["one"]
     return round(millimetres * column_pixels / column_millimetres)
-
-
-def _for_print(chart: Chart, study: Study, pixels: int) -> Figure:
-    figure = exported_figure(chart, study, pixels)
-    return figure | {"layout": figure["layout"] | {"width": pixels}}
 
 
 def _image(figure: Figure, form: str, millimetres: float) -> bytes:
@@ -84,7 +79,7 @@ def write_plots(
             check_output(path, inputs)
         for done, (path, text) in enumerate(files.items()):
             report(f"Drawing {text}", done / len(files))
-            image = _image(_for_print(plotter.chart(text), study, pixels), form, width)
+            image = _image(exported_figure(plotter.chart(text), study, pixels), form, width)
             with replacing(path) as out:
                 out.write(image)
     return list(files)
@@ -97,6 +92,6 @@ def notebook_figure(study: Study, locus: str, options: PlotOptions, width: float
     pixels = None if width is None else _pixels(width)
     with closing(Plotter(study, options, report)) as plotter:
         chart = plotter.chart(locus)
-        figure = _for_print(chart, study, pixels) if pixels else shown_figure(chart, study)
+        figure = exported_figure(chart, study, pixels) if pixels else shown_figure(chart, study)
     # The text is dark, and a notebook's page may be too.
     return PlotlyFigure(figure["data"], figure["layout"] | {"template": "none", "paper_bgcolor": "white"})
