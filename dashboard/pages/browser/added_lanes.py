@@ -56,6 +56,11 @@ def _read(path: Path, assembly: Assembly) -> _Content:
     return _Content(are_loops, spans, str(report) if report.dropped else "")
 
 
+def is_shared(view: View, file: str) -> bool:
+    """Visitors who cannot edit the study see its own files and the uploads, not whatever else lies in its folder."""
+    return not view.session.read_only or file in view.study.sources or Path(file).parent == Path(UPLOADS)
+
+
 def _served(view: View, file: str) -> Path:
     absent = InputError(f"The served folder has no file {file[:200]!r}. Copy or upload it there.")
     try:
@@ -64,7 +69,7 @@ def _served(view: View, file: str) -> Path:
         is_file = path.is_file()
     except (OSError, RuntimeError, ValueError) as error:  # a place outside, an overlong name, a looping link
         raise absent from error
-    if is_hidden or not is_file:
+    if is_hidden or not is_file or not is_shared(view, file):
         raise absent
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path.name} is above a lane's {MAX_BYTES // 10**6} MB. Add it as a track on the Data page.")

@@ -15,7 +15,7 @@ from ...view import View, joined, link
 from ..lane_looks import HIGHEST, LOWEST, lane_looks
 from ..study_data import track_colours
 from . import state
-from .added_lanes import added_lanes
+from .added_lanes import added_lanes, is_shared
 from .highlights import MAX_HIGHLIGHTS
 
 # The files that the menu offers. An upload or an address may name any other.
@@ -79,7 +79,8 @@ def _highlight_controls(view: View) -> list[Any]:
 
 def _file_controls(view: View) -> list[Any]:
     try:
-        files = [file for file in list_files(view.session.path.parent) if _LANE_FILES.search(file)]
+        listed = list_files(view.session.path.parent)
+        files = [file for file in listed if _LANE_FILES.search(file) and is_shared(view, file)]
     except InputError:  # too many for a menu
         files = []
     options = [html.Option(file, value=file) for file in files if file not in view.items("lanes")]

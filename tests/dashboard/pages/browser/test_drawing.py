@@ -20,7 +20,7 @@ from loopscope.dashboard.view import View, joined
 @pytest.fixture
 def session(tmp_path):
     api.check(write_planted(tmp_path / "study"))
-    return Session(tmp_path / "study", read_only=True)
+    return Session(tmp_path / "study")
 
 
 def draw(session, **parameters):
@@ -122,6 +122,18 @@ def test_no_lane_comes_from_outside_the_folder(session):
     chart, warnings = draw(session, lanes=joined(files))
     assert len(warnings) == len(files) and all("served folder has no file" in text for text in warnings)
     assert chart.figure == draw(session)[0].figure
+
+
+def test_a_read_only_dashboard_shows_no_file_that_merely_lies_in_the_folder(session):
+    (session.root / "uploads").mkdir()
+    for file in ("private.bed", "uploads/shared.bed"):
+        (session.root / file).write_text("chr1\t100\t200\n")
+    visitor = Session(session.root, read_only=True)
+    own = visitor.study.sources[0]
+    _, warnings = draw(visitor, lanes=joined(["private.bed", "uploads/../private.bed", "uploads/shared.bed", own]))
+    assert len(warnings) == 2 and all("private.bed" in text for text in warnings)
+    controls = str(list(track_controls(View(visitor, {}))))
+    assert "uploads/shared.bed" in controls and "private.bed" not in controls
 
 
 def test_a_bad_file_is_a_warning_that_names_it(session):
