@@ -54,8 +54,8 @@ def test_a_build_takes_the_marks_off_one_result_at_a_time(released):
     assert table.title.endswith("(partly from an earlier method)")
     made_by = table.data.set_index("Algorithm")["Made by"]
     assert (made_by["XGBoost"], made_by["SVM"]) == ("current method", "earlier method")
-    assert not find_block("/models", "confusion", view).earlier
     assert "svm" in [getattr(task, "algorithm", None) for task in view.outdated]
+    assert not find_block("/models", "confusion", view).earlier
     for page in PAGES:
         panels(view.session, page)
 
