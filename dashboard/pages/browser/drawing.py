@@ -129,7 +129,7 @@ def tracks(view: View) -> Iterator[Block]:
     for cell in cells:
         figure.heading(cell)
         _contacts(view, figure, cell, signals.problems)
-        scored = state.scored(view, cell, asking=True) if has_sites(view.study, cell) else None
+        scored = state.scored(view, cell, asking=True)
         if scored:
             shown[cell] = _in_view(view, scored, locus)
             _arcs(view, figure, cell, scored, shown[cell])
@@ -157,7 +157,8 @@ def tracks(view: View) -> Iterator[Block]:
         "are moved onto the strongest site within 2 kb. Scores come from models that held this chromosome out. "
         "Tracks show the highest value in each pixel."
     )
-    title = f"In these {length(locus.width)}" + (f", {'; '.join(counts)}" if counts else "")
+    width = length(locus.width)
+    title = f"In these {width}, {'; '.join(counts)}" if counts else f"Tracks over {width}"
     file, edits = f"{' '.join(cells)} {locus}", edits_in_words(view)
     if edits:
         title, file = f"{title}. What if, in {cells[0]}: {edits}", f"{file} what if {edits}"

@@ -17,7 +17,7 @@ from ....core.genome.arrays import Array
 from ....core.genome.locus import Locus, parse_locus, rich_locus
 from ....core.learning.metrics import THRESHOLD
 from ....core.pairs.candidates import Candidates
-from ....core.pairs.sites import Sites, has_peak_sites
+from ....core.pairs.sites import Sites, has_peak_sites, has_sites
 from ....core.pairs.snapping import SNAP_REACH
 from ....core.study.inputs.annotations import GENES
 from ....core.study.study import Study
@@ -148,7 +148,9 @@ def _labelled(pairs: pd.DataFrame) -> pd.DataFrame:
 
 
 def scored(view: View, cell: str, asking: bool = False) -> Scored | None:
-    """None until the candidates are built. One section of the page is `asking` for what is missing."""
+    """None without sites, or until the candidates are built. One section is `asking` for what is missing."""
+    if not has_sites(view.study, cell):
+        return None
     look = view.get if asking else view.peek
     task = score_tasks(view, cell).get(chosen_scores(view, cell))
     result = look(task) if task else None
@@ -179,7 +181,7 @@ def locus(view: View) -> Locus:
     if typed:
         return parse_locus(typed, study.assembly, annotated(view, GENES))
     # The same for every cell line, so that switching between them stays in place.
-    first = view.peek(Candidates((study.mapped_cells or study.cells)[0]))
+    first = view.peek(Candidates(study.mapped_cells[0])) if study.mapped_cells else None
     loops = first.pairs[first.pairs["label"]] if first and "label" in first.pairs else pd.DataFrame()
     return rich_locus(loops, study.assembly)
 

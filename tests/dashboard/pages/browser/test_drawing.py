@@ -9,8 +9,9 @@ from planted import FILES, write_planted
 
 from loopscope.core import api
 from loopscope.core.study.inputs.annotations import GENES
-from loopscope.dashboard.blocks import Text
-from loopscope.dashboard.pages.browser import added_lanes
+from loopscope.core.study.study import Study
+from loopscope.dashboard.blocks import Chart, Text
+from loopscope.dashboard.pages.browser import PAGE, added_lanes
 from loopscope.dashboard.pages.browser.drawing import tracks
 from loopscope.dashboard.pages.browser.track_controls import track_controls
 from loopscope.dashboard.session import Session
@@ -134,6 +135,17 @@ def test_a_read_only_dashboard_shows_no_file_that_merely_lies_in_the_folder(sess
     assert len(warnings) == 2 and all("private.bed" in text for text in warnings)
     controls = str(list(track_controls(View(visitor, {}))))
     assert "uploads/shared.bed" in controls and "private.bed" not in controls
+
+
+def test_a_cell_line_with_tracks_alone_is_drawn(tmp_path):
+    (tmp_path / "mine.bed").write_text("chr1\t1000\t2000\n")
+    (tmp_path / "study.toml").write_text('assembly = "hg19"\n[cell_lines.Mine]\ntracks.CTCF = "mine.bed"\n')
+    study = Study(tmp_path)
+    study.run(*study.track("Mine", "CTCF").files)
+    view = View(Session(tmp_path, read_only=True), {})
+    blocks = [block for section in PAGE.sections for block in section(view)]
+    (chart,) = (block for block in blocks if isinstance(block, Chart))
+    assert "CTCF" in chart.figure["layout"]["yaxis"]["ticktext"]
 
 
 def test_a_bad_file_is_a_warning_that_names_it(session):
