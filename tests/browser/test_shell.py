@@ -6,7 +6,7 @@ from driving import bring_into_view, go_to, press, until_drawn
 from playwright.sync_api import expect
 
 from loopscope.core import api
-from loopscope.core.features.subsets import saved_subsets
+from loopscope.core.features.subsets import custom_subset, save_subset, saved_subsets
 from loopscope.core.study.inputs.annotations import GENES
 
 # The page's requests wait in `held` while it is a list.
@@ -99,6 +99,21 @@ def test_a_double_click_acts_once_and_the_job_bar_leaves_the_end_free(page, star
     page.locator("nav").get_by_role("link", name="Assays").click()
     expect(page.locator("h1")).to_have_text("Assays")
     assert actions == ["build", "run-subset", "cancel"]
+
+
+def test_a_double_click_deletes_one_subset(page, start, simulated_copy):
+    study = api.Study(simulated_copy)
+    for name, track in (("one", "REST"), ("two", "YY1")):
+        save_subset(study, custom_subset(name, [track]))
+    page.goto(f"{start('serve', simulated_copy, '--no-build').address}/compare")
+    page.get_by_role("button", name="Delete one").click()
+    expect(page.get_by_role("button", name="Undo deleting one")).to_be_visible()
+    next_button = page.get_by_role("button", name="Delete two")  # it has moved under the pointer
+    next_button.scroll_into_view_if_needed()
+    click_again(page, middle(next_button))
+    press(page, "Undo deleting one")
+    expect(page.get_by_role("button", name="Delete one")).to_be_visible()
+    assert set(saved_subsets(study)) == {"one", "two"}
 
 
 def test_genes_are_found_from_any_page_and_a_second_replaces_the_first(page, address, simulated):
