@@ -35,10 +35,10 @@ def test_models_lead_to_importance(page, address, simulated):
     expect(page.locator("#metrics-2 td:nth-child(2).best")).to_contain_text(f"{stored.max():.3f}")
     assert drawn(page, "roc", "plot.data.length") == 8
     page.locator("#metrics-2 tr", has_text="Random forest").locator("td").nth(3).click()
-    expect(page.locator("#confusion h2")).to_contain_text("SimB, Random forest")
+    expect(page.locator("#confusion h2")).to_contain_text("Random forest, SimB")
     assert drawn(page, "confusion", "plot.data[0].marker.color.reduce((a, b) => a + b)") == 1000
     page.get_by_text("What does this model rely on?").click()
-    expect(page.locator("#importance h2")).to_contain_text("SimB, Random forest")
+    expect(page.locator("#importance h2")).to_contain_text("Random forest, SimB")
 
 
 def test_importance_zooms_overlays_and_links(page, address):
@@ -60,7 +60,7 @@ def test_exports(page, address, simulated):
     page.goto(f"{address}/importance")
     until_drawn(page, "importance")
     name, svg = download(page, "importance", "SVG")
-    assert name == "simulated-Importance-by-track-and-position-SimA-XGBoost-All-tracks.svg"
+    assert name == "simulated-Importance-by-track-and-position-XGBoost-SimA-All-tracks.svg"
     assert b'width="89.00mm"' in svg and b">REST</text>" in svg and b"SIMULATED DATA" in svg
     sheet = pypdf.PdfReader(io.BytesIO(download(page, "by-track", "PDF", 1)[1])).pages[0]
     assert float(sheet.mediabox.width) == pytest.approx(183 / 25.4 * 72, abs=1)
