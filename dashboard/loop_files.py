@@ -14,6 +14,7 @@ from .settings import CELL_LINE
 from .wording import SIMULATED
 
 LOOP_FORMATS = {"bedpe": "BEDPE", "interact": "UCSC interact"}
+GENE_HEADINGS = {"left_genes": "Genes (left)", "right_genes": "Genes (right)", "inside_genes": "Genes inside"}
 _ANCHOR_COLUMNS = ("Chromosome", "Left anchor", "Right anchor")
 _SCORE_COLUMNS = ("Score", "After")  # the second is the score after what-if's edits
 _SAMPLE_COLUMNS = ("Only in", CELL_LINE)
@@ -51,6 +52,7 @@ def loop_file(table: Table, study: Study, form: str) -> bytes:
     chrom, left, right = (data[column] for column in _ANCHOR_COLUMNS)
     score = next((column for column in _SCORE_COLUMNS if column in data), None)
     loops = as_loops(pd.DataFrame({"chrom": chrom, "left": left - 1, "right": right - 1}), data.get(score, np.nan))
+    loops = loops.assign(**{column: data[heading] for column, heading in GENE_HEADINGS.items() if heading in data})
     samples = next((data[column] for column in _SAMPLE_COLUMNS if column in data), None)
     name = row_name(study, table.settings.get(CELL_LINE, ""))
     if samples is not None:

@@ -7,6 +7,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from ..genome.loop_genes import GENE_COLUMNS
+
+_NOTES = (*GENE_COLUMNS,)
 _DARKEST = 1000  # the top of the UCSC score, which sets the shade
 
 
@@ -15,8 +18,16 @@ def _strength(loops: pd.DataFrame, absent: str) -> pd.Series:
     return text.to_pandas().set_axis(loops.index)
 
 
+def _one_word(texts: pd.Series) -> pd.Series:
+    """Tools that split a row at any blank must see the same columns."""
+    return texts.astype("str").str.replace(", ", ",").str.replace(r'[\s"]', "_", regex=True).replace("", ".")
+
+
 def _bedpe(loops: pd.DataFrame, name: str | pd.Series) -> list[pd.Series | str]:
     anchors = [loops[column] for column in ("chrom", "start1", "end1", "chrom", "start2", "end2")]
+    notes = [_one_word(loops[column]) for column in _NOTES if column in loops]
+    if notes:
+        return [*anchors, name, _strength(loops, "."), ".", ".", *notes]  # the dots are the anchors' strands
     return anchors if loops["strength"].isna().all() else [*anchors, name, _strength(loops, ".")]
 
 
@@ -45,7 +56,10 @@ FORMATS: dict[str, Callable[[pd.DataFrame, str | pd.Series], list[pd.Series | st
 
 
 def write_loops(loops: pd.DataFrame, out: BinaryIO, form: str = "bedpe", name: str | pd.Series = ".") -> None:
-    """Writes a table of loops in one of `FORMATS`. `name` fills the name column, where there is one."""
+    """Writes a table of loops in one of `FORMATS`. `name` fills the name column, where there is one.
+
+    Only BEDPE has room for further columns. It gets those of `_NOTES` that the table has.
+    """
     if form == "interact":
         out.write(b'track type=interact name="LoopScope" useScore=on\n')
     if len(loops):

@@ -15,6 +15,7 @@ from ..engine.task import Task
 from ..errors import InputError
 from ..genome.arrays import Array, expand_ranges
 from ..genome.assembly import Assembly
+from ..genome.loop_genes import GENE_COLUMNS
 from ..io import limits
 from ..io.report import Report
 from ..study.study import Study
@@ -65,10 +66,11 @@ def is_among(pairs: pd.DataFrame, left_sites: Any, right_sites: Any) -> Array:
 
 
 def as_loops(pairs: pd.DataFrame, strength: Any = np.nan) -> pd.DataFrame:
-    """Pairs as a table of loops whose anchors are one base wide."""
+    """Pairs as a table of loops whose anchors are one base wide. Their genes stay with them."""
     left, right = pairs["left"], pairs["right"]
+    genes = {column: pairs[column] for column in GENE_COLUMNS if column in pairs}
     ends = {"start1": left, "end1": left + 1, "start2": right, "end2": right + 1}
-    return pd.DataFrame({"chrom": pairs["chrom"], **ends, "strength": strength})
+    return pd.DataFrame({"chrom": pairs["chrom"], **ends, "strength": strength, **genes})
 
 
 def _with_assayed(pairs: pd.DataFrame) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from ...core.errors import InputError
 from ...core.features.site_signal import SiteSignal
 from ...core.features.subsets import ALL, ARCHITECTURAL
 from ...core.genome.locus import Locus, parse_locus
-from ...core.genome.promoters import with_anchor_genes
+from ...core.genome.loop_genes import with_genes
 from ...core.pairs.coverage import name_some
 from ...core.pairs.sites import others_with_sites, require_peak_sites
 from ...core.study.inputs.annotations import GENES
@@ -222,7 +222,7 @@ def table(view: View) -> Iterator[Block]:
     rows = shown.differing
     scores = {"Score": rows["score"], "Other's score": rows["other_score"]} if shown.task.predicted else {}
     columns = {"Only in": rows["cell"].astype(str), _WHY: rows["reason"].astype(str), **scores}
-    data = pair_table(with_anchor_genes(rows, annotated(view, GENES), view.study.assembly), **columns)
+    data = pair_table(with_genes(rows, annotated(view, GENES), view.study.assembly), **columns)
 
     def address(row: Mapping[str, Any]) -> str:
         if shown.locus:

@@ -7,19 +7,18 @@ import numpy as np
 import pandas as pd
 
 from ...core.genome.arrays import Array
+from ..loop_files import GENE_HEADINGS
 from ..view import link
 
 
 def pair_table(pairs: pd.DataFrame, **more: Any) -> pd.DataFrame:
-    """Pairs as people read them: 1-based, with the genes at their anchors where those are known."""
+    """Pairs as people read them: 1-based, with their genes where those are known."""
     columns = {
         "Chromosome": pairs["chrom"].astype(str),
         "Left anchor": pairs["left"] + 1,
         "Right anchor": pairs["right"] + 1,
     }
-    genes = (
-        {"Genes (left)": pairs["left_genes"], "Genes (right)": pairs["right_genes"]} if "left_genes" in pairs else {}
-    )
+    genes = {heading: pairs[column] for column, heading in GENE_HEADINGS.items() if column in pairs}
     return pd.DataFrame(columns | {"Length (bp)": pairs["right"] - pairs["left"]} | more | genes).reset_index(drop=True)
 
 

@@ -11,7 +11,7 @@ from ...core.analyses.prediction.quality import OBSERVED, SCORERS, Assessment, Q
 from ...core.analyses.prediction.tasks import Prediction, default_prediction, training_lines
 from ...core.analyses.variants.ranking import NOT_MODELLED
 from ...core.genome.arrays import Array
-from ...core.genome.promoters import with_anchor_genes
+from ...core.genome.loop_genes import with_genes
 from ...core.pairs.candidates import Candidates
 from ...core.pairs.coverage import name_some
 from ...core.pairs.sites import has_peak_sites, require_peak_sites
@@ -148,7 +148,7 @@ def calls_table(view: View) -> Iterator[Block]:
         return
     calls = is_called(result.scores, chosen_precision(view))
     rows = view.basis(result, Candidates(task.cell)).pairs[calls].assign(score=result.scores["score"][calls])
-    rows = with_anchor_genes(rows, annotated(view, GENES), view.study.assembly).sort_values("score", ascending=False)
+    rows = with_genes(rows, annotated(view, GENES), view.study.assembly).sort_values("score", ascending=False)
     observed = {"Observed": observed_words(rows)} if "label" in rows else {}
     table = pair_table(rows, Score=rows["score"], **observed)
     called_by = call_parameters(view.study, task.model, rows)

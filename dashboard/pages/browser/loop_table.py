@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ....core.genome.arrays import Array
-from ....core.genome.promoters import with_anchor_genes
+from ....core.genome.loop_genes import with_genes
 from ....core.study.inputs.annotations import GENES
 from ...blocks import Block, Controls, Table
 from ...view import View
@@ -21,7 +21,7 @@ def _loops(view: View, scored: state.Scored, rows: Array, genes: pd.DataFrame | 
     kept = scored.pairs["label"].to_numpy()[rows]
     if scored.scores is not None:
         kept = kept | (scored.scores[rows] >= state.threshold(view, scored))
-    pairs = with_anchor_genes(scored.with_scores(rows[kept]), genes, view.study.assembly)
+    pairs = with_genes(scored.with_scores(rows[kept]), genes, view.study.assembly)
     scores = {} if scored.scores is None else {"Score": pairs["score"]}
     return pair_table(pairs, **scores, Observed=observed_words(pairs))
 

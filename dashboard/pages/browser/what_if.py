@@ -10,7 +10,7 @@ from ....core.analyses.variants.edits import ACTIONS, WEAKENED, Edit, PlacedEdit
 from ....core.analyses.variants.what_if import MAX_VIEW, WhatIf
 from ....core.errors import InputError
 from ....core.genome.locus import Locus, parse_region
-from ....core.genome.promoters import with_anchor_genes
+from ....core.genome.loop_genes import with_genes
 from ....core.pairs.sites import Sites
 from ....core.pairs.snapping import SNAP_REACH
 from ....core.study.inputs.annotations import GENES
@@ -129,7 +129,7 @@ def change_tables(view: View) -> list[pd.DataFrame]:
     locus = state.locus(view)
     if locus.width > MAX_VIEW:
         return []
-    changes = with_anchor_genes(_changes(view, model, locus), annotated(view, GENES), view.study.assembly)
+    changes = with_genes(_changes(view, model, locus), annotated(view, GENES), view.study.assembly)
     table = pair_table(changes, Before=changes["before"], After=changes["after"], Change=changes["change"])
     return [table.assign(**{"Cell line": cell, "Edits": edits_in_words(view)})]
 
