@@ -33,7 +33,7 @@
       api.forEachNode((row) => row.data.fresh && fresh.push(row));
       if (!fresh.length || fresh[0].data.file === revealed) return;
       revealed = fresh[0].data.file;
-      api.ensureIndexVisible(fresh[0].rowIndex, "top");
+      api.ensureIndexVisible(0, "top");
     },
   });
 })();

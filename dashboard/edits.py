@@ -23,4 +23,5 @@ class Edits:
     begun_on: str = ""  # the study file's text when they began
     last_saved: Form | None = None  # the news of an edit can arrive after the save that it went into
     refused: Form | None = None  # why it could not be saved is shown until it changes
+    uploaded: tuple[str, ...] = ()  # the last upload's files, which head the table until it is saved
     lock: threading.RLock = field(default_factory=threading.RLock)

@@ -27,7 +27,8 @@ def _upload(page, folder, files):
     with page.expect_file_chooser() as chooser:
         press(page, "Upload files")
     chooser.value.set_files([write_files(folder, files) / name for name in files])
-    expect(_cell(page, list(files)[-1], "file")).to_be_in_viewport()
+    for name in files:
+        expect(_cell(page, f"uploads/{name}", "file")).to_be_in_viewport()
 
 
 def test_a_folder_of_portal_names_becomes_a_right_study(page, start, tmp_path):
@@ -64,6 +65,8 @@ def test_a_folder_of_portal_names_becomes_a_right_study(page, start, tmp_path):
     uploads = {"K562_REST.narrowPeak": made["A_YY1.narrowPeak"], "Patient7_RAD21.narrowPeak": files[HELA_RAD21]}
     _upload(page, tmp_path / "later", uploads | {"same.over.chain": chain})
     expect(questions.first).to_contain_text(f"K562 REST already has {K562_REST}")
+    page.reload()  # as does any new drawing of the table
+    expect(_cell(page, "same.over.chain", "file")).to_be_in_viewport()
     press(page, "Build and explore")
     expect(page.locator("#problem")).to_contain_text("Decide first")
     press(page, "Replace")

@@ -37,7 +37,8 @@ def _register_editing(app: Dash, session: Session) -> None:
     def add(files: list[str] | None, rows: Rows, assembly: str | None, name: str | None) -> None:
         entries = form_of(rows, assembly, name).entries
         fresh = guessed(session, files or [], entries)
-        set_props("study-files", {"rowData": rows_of([*entries, *fresh], fresh)})
+        session.edits.uploaded = tuple(entry.file for entry in fresh)
+        set_props("study-files", {"rowData": rows_of(session, [*entries, *fresh])})
         if assembly is None:
             set_props("study-assembly", {"value": shown_assembly(suggested_assembly(fresh))})
 
@@ -49,15 +50,16 @@ def _register_editing(app: Dash, session: Session) -> None:
         for clash in open_clashes(session, form):
             is_asked = (clash.newcomer.file.encode().hex(), clash.newcomer.role) == (button["file"], button["role"])
             if is_asked and button["answer"] in clash.answers(session.path.parent):
-                set_props("study-files", {"rowData": rows_of(clash.settled(form.entries, button["answer"]))})
+                settled = clash.settled(form.entries, button["answer"])
+                set_props("study-files", {"rowData": rows_of(session, settled)})
                 return
 
     @app.callback(Input("study-discard", "n_clicks"), prevent_initial_call=True)
     def discard(clicks: int | None) -> None:
         if clicks:
-            session.edits.unsaved = None
+            session.edits.unsaved, session.edits.uploaded = None, ()
             form = current_form(session)
-            set_props("study-files", {"rowData": rows_of(form.entries)})
+            set_props("study-files", {"rowData": rows_of(session, form.entries)})
             set_props("study-assembly", {"value": shown_assembly(form.assembly)})
             set_props("study-name", {"value": form.name})
 

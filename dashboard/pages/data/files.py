@@ -54,12 +54,14 @@ _COLUMNS = [
         **_SHOWN,
         **_menu({"function": f"studyFilesUsedAs(params, '{CHAIN}')"}),
     ),
+    # Rows of long names grow after they are drawn, so the top is the one place that a scroll is sure to show.
+    {"field": "fresh", "hide": True, "sortable": True, "sort": "desc"},
 ]
 
 
-def rows_of(entries: Sequence[Entry], fresh: Sequence[Entry] = ()) -> list[dict[str, Any]]:
-    """The table's rows. The fresh ones are marked and scrolled to."""
-    return [asdict(entry) | {"fresh": entry in fresh} for entry in entries]
+def rows_of(session: Session, entries: Sequence[Entry]) -> list[dict[str, Any]]:
+    """The table's rows. Those just uploaded are marked, and shown first."""
+    return [asdict(entry) | {"fresh": entry.file in session.edits.uploaded} for entry in entries]
 
 
 def form_of(rows: Sequence[dict[str, Any]], assembly: str | None, name: str | None) -> Form:
@@ -143,10 +145,10 @@ def _controls(form: Form) -> Controls:
     )
 
 
-def _grid(form: Form) -> dash_ag_grid.AgGrid:
+def _grid(session: Session, form: Form) -> dash_ag_grid.AgGrid:
     return dash_ag_grid.AgGrid(
         id="study-files",
-        rowData=rows_of(form.entries),
+        rowData=rows_of(session, form.entries),
         columnDefs=_COLUMNS,
         className="grid",
         style={"height": "300px"},
@@ -188,7 +190,7 @@ def files(view: View) -> Iterator[Block]:
         html.Button("Save and check", id="study-save", className="primary"),
         dcc.Store(id="study-hints"),
     ]
-    yield Interactive(html.Div([html.Div(status, id="study-status"), _grid(form)]))
+    yield Interactive(html.Div([html.Div(status, id="study-status"), _grid(session, form)]))
     yield Interactive(html.P(id="study-problem", className="warning", role="alert"))
     yield Interactive(html.Div(id="study-questions"))
     yield Text(

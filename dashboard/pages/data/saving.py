@@ -114,6 +114,7 @@ def save_study(session: Session, form: Form) -> None:
         _require_served(session, form)
         write_text(session.path, _text(form, saved_text(session)))
         session.edits.unsaved, session.edits.refused, session.edits.last_saved = None, None, form
+        session.edits.uploaded = ()
     _check(session)
 
 
