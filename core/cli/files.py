@@ -139,8 +139,8 @@ def variants(
 
 
 def train_model(study: StudyPath, folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
-    """Rebuild the shipped model from a study."""
-    from ..analyses.prediction.shipped import train_shipped
+    """Rebuild the shipped models from a study."""
+    from ..analyses.prediction.shipping import train_shipped
     from ..study.outputs import check_output
     from ..study.study import Study
 

@@ -2,57 +2,31 @@
 
 import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from ...errors import InputError
 from ...genome.arrays import Array
 from ...genome.assembly import Assembly
-from ...io.files import write_text
 from ...io.motifs import read_motifs
 from ...io.peaks import read_peaks, read_regions
 from ...io.report import Report
 from ...pairs.candidates import all_pairs
 from ...pairs.sites import thin
-from ...study.inputs.annotations import MOTIFS
 from ...study.schema import Settings
-from ...study.study import Study
 from ...tracks.registry import is_peak_file
 from ...tracks.steps import IntervalTrack
 from .landscape import describe_sites, motif_strand
 from .model import PairTrees, Scorer, score_genome
-from .tasks import GenomeModel
-from .training import UNSEEN
+from .shipping import model_name
 
 TRACKS = ("CTCF", "RAD21")
 FOLDER = Path(__file__).parents[3] / "data" / "model"
 _MIN_SHARE = 0.05  # of sites with CTCF, or with a motif; the training lines have over 40%
 
 log = logging.getLogger("loopscope")
-
-
-def _name(with_motifs: bool) -> str:
-    return "with-motifs" if with_motifs else "without-motifs"
-
-
-def train_shipped(study: Study, folder: Path) -> None:
-    """Writes the trees and their recipe, from all the study's cell lines and chromosomes."""
-    model = GenomeModel(tuple(study.mapped_cells), TRACKS, for_others=True)
-    calibration, examples = study.run(model).folds[UNSEEN]["calibration"], model.examples(study)
-    trees = model.estimator(study).fit(examples.data, np.arange(len(examples.prior)))
-    recipe = {
-        "trained_on": model.cells,
-        "tracks": TRACKS,
-        "features": examples.features,
-        "prior_weight": model.prior_weight,
-        "calibration": calibration,
-    }
-    name = _name(bool(MOTIFS.source(study.spec)))
-    write_text(folder / f"{name}.json", json.dumps(trees.save(), separators=(",", ":")))
-    write_text(folder / f"{name}.recipe.json", json.dumps(recipe) + "\n")
 
 
 def _peak_files(files: Mapping[str, Path]) -> dict[str, Path]:
@@ -74,9 +48,9 @@ def _peak_files(files: Mapping[str, Path]) -> dict[str, Path]:
     return {name: given[name] for name in TRACKS}
 
 
-def shipped_scorer(with_motifs: bool, threads: int = 1) -> Scorer:
+def shipped_scorer(tracks: Sequence[str], with_motifs: bool, threads: int = 1) -> Scorer:
     """The trees with their recipe, which names the features that they were trained on."""
-    name = _name(with_motifs)
+    name = model_name(tracks, with_motifs)
     trees = PairTrees(threads=threads).load(json.loads((FOLDER / f"{name}.json").read_bytes()))
     recipe = json.loads((FOLDER / f"{name}.recipe.json").read_bytes())
     return Scorer([trees], recipe["calibration"], recipe["prior_weight"], recipe["features"])
@@ -116,6 +90,6 @@ def predict_shipped(
     _require_on_sites(landscape["at:CTCF"].to_numpy() > 0, files["CTCF"], assembly)
     if motifs:
         _require_on_sites(motif_strand(landscape) != 0, motifs, assembly)
-    defaults, scorer = Settings(), shipped_scorer(motifs is not None, threads)
+    defaults, scorer = Settings(), shipped_scorer(TRACKS, motifs is not None, threads)
     pairs = all_pairs(sites, assembly, defaults.min_span, defaults.max_span)
     return pairs, score_genome(landscape, pairs, TRACKS, lambda chrom: scorer)
