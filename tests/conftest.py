@@ -11,11 +11,20 @@ from loopscope.core import api
 from loopscope.core.analyses.expression.analysis import expression_fits
 from loopscope.core.engine.runner import run_tasks
 from loopscope.core.io.chrom_sizes import read_assembly
+from loopscope.core.io.user_cache import CACHE_VARIABLE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
 KEPT_TRACKS = ("CTCF", "RAD21", "REST", "YY1", "H3K4me1", "H3K4me3")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def user_cache(tmp_path_factory):
+    """No test, and no process that one starts, uses the real user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(CACHE_VARIABLE, str(tmp_path_factory.mktemp("user-cache")))
+        yield
 
 
 @pytest.fixture(scope="session")

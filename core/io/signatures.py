@@ -18,6 +18,7 @@ _BBI_ZOOM_HEADER = struct.Struct("<16xQ")  # where a zoom level's index starts
 _BBI_SMALLEST_INDEX = 84  # bytes: its header, and one node with one entry
 _BBI_SIGNED_END = 4  # from this version on, a file also ends with its signature
 _AS_TRACK = "Give it as a track."
+_AS_GENOME = "Give it as the `genome`."
 _UNPACK = "Unpack it, and give the file as it is or gzipped."
 _FROM_R = "In R, write the table with write.table(x, sep = '\\t'), and give that file."
 _NO_DATA = "Give the data as text or as .xlsx."
@@ -53,7 +54,13 @@ _FORMATS = {
     "2bit": _Format(
         rb"\x43\x27\x41\x1a|\x1a\x41\x27\x43",
         "a 2bit genome sequence",
-        "No sequence is needed. For the chromosome sizes, run twoBitInfo on it.",
+        f"{_AS_GENOME} For the chromosome sizes, run twoBitInfo on it.",
+    ),
+    # FASTA is text, but no table, and one line may hold a whole chromosome. Motif matrices also start with ">".
+    "FASTA": _Format(
+        rb"(?i)(\xef\xbb\xbf)?\s*>[^\n]*\n\s*[ACGTNRYKMSWBDHV]+[ \t\r]*(\n|$)",
+        "a FASTA sequence",
+        f"{_AS_GENOME} For the chromosome sizes, run samtools faidx on it and give the .fai file.",
     ),
     "TDF": _Format(rb"TDF[1-4][\x00-\x04]", "an IGV .tdf track", "Convert it with igvtools tdftobedgraph."),
     "rds": _Format(rb"X\n\x00\x00\x00[\x02\x03]", "an R object (.rds)", _FROM_R),

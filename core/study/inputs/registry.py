@@ -6,13 +6,15 @@ from ..schema import StudyFile
 from .annotations import BLACKLIST, GENES, MOTIFS
 from .contacts import CONTACTS
 from .expression import ExpressionTable
+from .genome import GENOME
 from .kind import InputKind, Reading
 from .loops import IndependentLoopFiles, LoopFiles
 from .tracks import SiteFile, Tracks
 
 # Where a file fits several kinds equally well, the first of these takes it.
 KINDS: tuple[InputKind, ...] = (
-    BLACKLIST, MOTIFS, ExpressionTable(), GENES, CONTACTS, Tracks(), SiteFile(), LoopFiles(), IndependentLoopFiles(),
+    BLACKLIST, MOTIFS, ExpressionTable(), GENES, GENOME,
+    CONTACTS, Tracks(), SiteFile(), LoopFiles(), IndependentLoopFiles(),
 )  # fmt: skip
 SHARED_KINDS = [kind for kind in KINDS if not kind.per_cell_line]
 CELL_LINE_KINDS = [kind for kind in KINDS if kind.per_cell_line]
