@@ -19,6 +19,7 @@ from ..tracks.source import ReadTrackFile, TrackSource
 from .loops import Loops
 
 DEFAULT_SITES = "RAD21"
+FALLBACK_SITES = "CTCF"  # only without loops: a cell line with loops and no RAD21 has their anchors as its sites
 SITE_SPACING = 2000  # loop assays cannot tell two summits this close apart
 OWN_ANCHORS = "has no peak file of anchor sites, so its sites are the loops' own anchors. Those give the labels away"
 OWN_ANCHORS_TITLE = "re-pairing known anchors"
@@ -60,8 +61,11 @@ def site_track(study: Study, cell: str) -> str | None:
     line = study.line(cell)
     if line.sites is not None:
         return line.sites if line.sites in line.tracks else None
-    name = next((track for track in line.tracks if track.upper() == DEFAULT_SITES), None)
-    return name if name and study.track(cell, name).is_peaks(study) else None
+    for assay in (DEFAULT_SITES,) if line.loops else (DEFAULT_SITES, FALLBACK_SITES):
+        name = next((track for track in line.tracks if track.upper() == assay), None)
+        if name and study.track(cell, name).is_peaks(study):
+            return name
+    return None
 
 
 def site_source(study: Study, cell: str) -> TrackSource | None:
@@ -88,8 +92,19 @@ def has_sites(study: Study, cell: str) -> bool:
     return bool(study.line(cell).loops) or has_peak_sites(study, cell)
 
 
+def require_sites(study: Study, cell: str) -> None:
+    """Refuses a cell line that has nothing to take sites from."""
+    if not has_sites(study, cell):
+        raise InputError(
+            f"cell_lines.{cell} has neither loops nor RAD21 or CTCF peaks. Add a narrowPeak file as the track CTCF or "
+            "RAD21, or name another peak file as its `sites`. If you have only signal or reads, call peaks from them "
+            "first, as with MACS."
+        )
+
+
 def require_peak_sites(study: Study, cell: str, feature: str) -> None:
     """Refuses a feature that the loops' own anchors would make look better than it is."""
+    require_sites(study, cell)
     if not has_peak_sites(study, cell):
         raise InputError(f"{feature} is off: {cell} {OWN_ANCHORS}. Name a peak file as its `sites`.")
 
@@ -120,8 +135,7 @@ class Sites(Task[Study, SiteTable]):
         return f"{self.cell}: anchor sites"
 
     def inputs(self, study: Study) -> _Inputs:
-        if not has_sites(study, self.cell):
-            raise InputError(f"cell_lines.{self.cell} has neither loops nor RAD21 peaks. Give it `loops` or `sites`.")
+        require_sites(study, self.cell)
         return _Inputs(site_source(study, self.cell) or Loops(self.cell), BLACKLIST.task(study.spec))
 
     def compute(self, study: Study) -> Entries:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import pandas as pd
 
@@ -15,9 +15,10 @@ from ...features.subsets import ARCHITECTURAL, Subset
 from ...learning import cross_validation
 from ...learning.splits import FOLDS, assign_folds
 from ...pairs.candidates import Candidates
-from ...pairs.sites import has_peak_sites, others_with_sites, require_peak_sites
+from ...pairs.sites import FALLBACK_SITES, has_peak_sites, others_with_sites, require_peak_sites, require_sites, site_track
 from ...study.study import Study
 from .examples import Examples, expected_rows
+from .fallback import ShippedModel, shipped_model, shipped_tracks
 from .features import PRIOR_WEIGHT, feature_methods
 from .model import TREE_SETTINGS, TREES, PairTrees, Scorer, score_genome
 from .site_tasks import Landscape, PooledLandscape
@@ -114,12 +115,16 @@ class GenomeModel(Task[Study, TrainedFolds]):
     def compute(self, study: Study) -> Entries:
         return train_folds(self.examples(study), self.estimator(study), self.prior_weight, study.assembly)
 
-    def scorer(self, study: Study, trained: TrainedFolds, chrom: str) -> Scorer:
-        """The trees that never saw this chromosome."""
+    def scorer(self, study: Study, trained: Result, chrom: str) -> Scorer:
+        """The trees that never saw this chromosome. `trained` is this step's result."""
+        trained = TrainedFolds(trained.archive)
         fold_of = trained.fold_of or assign_folds(study.assembly.chromosomes, study.assembly)
         recipe = trained.folds.get(str(fold_of.get(chrom)), trained.folds[UNSEEN])
         trees = [_loaded(trained.archive, part, study.threads) for part in recipe["trees"]]
         return Scorer(trees, recipe["calibration"], self.prior_weight, trained.features)
+
+
+LoopModel: TypeAlias = GenomeModel | ShippedModel
 
 
 class GenomeScores(Result):
@@ -129,17 +134,17 @@ class GenomeScores(Result):
 
 
 class _PredictionInputs(NamedTuple):
-    model: GenomeModel
+    model: LoopModel
     landscape: Landscape | PooledLandscape
     candidates: Candidates
 
 
 @dataclass(frozen=True)
 class Prediction(Task[Study, GenomeScores]):
-    """Every candidate of a cell line, scored by trees that held its chromosome out."""
+    """Every candidate of a cell line, scored by trees that held its chromosome out or by a shipped model."""
 
     cell: str
-    model: GenomeModel
+    model: LoopModel
 
     @property
     def landscape(self) -> Landscape | PooledLandscape:
@@ -163,13 +168,25 @@ class Prediction(Task[Study, GenomeScores]):
         inputs = self.inputs(study)
         trained = study.run(inputs.model)
         sites, pairs = study.run(inputs.landscape).sites, study.run(inputs.candidates).pairs
+        if isinstance(self.model, ShippedModel):
+            self.model.require_usable(study, self.cell)
         scores = score_genome(sites, pairs, self.model.tracks, lambda chrom: self.model.scorer(study, trained, chrom))
         return [GenomeScores.scores(scores)]
 
 
+def _has_ctcf_sites(study: Study, cell: str) -> bool:
+    return (site_track(study, cell) or "").upper() == FALLBACK_SITES
+
+
 def training_lines(study: Study, cell: str) -> list[str]:
-    """The other cell lines that a genome-wide model can learn from."""
-    return [other for other in others_with_sites(study, cell) if study.line(other).loops]
+    """The other cell lines that a genome-wide model can learn from.
+
+    Most CTCF peaks are no cohesin sites, so a line that fell back on those learns only from lines with such sites.
+    """
+    lines = [other for other in others_with_sites(study, cell) if study.line(other).loops]
+    if study.line(cell).sites is None and _has_ctcf_sites(study, cell):
+        return [other for other in lines if _has_ctcf_sites(study, other)]
+    return lines
 
 
 def _sources(study: Study, cell: str, train_on: Sequence[str]) -> tuple[str, ...]:
@@ -182,10 +199,15 @@ def _default_tracks(study: Study, cell: str, sources: tuple[str, ...]) -> list[s
     return study.tracks(cell) if sources == (cell,) else ARCHITECTURAL.tracks_in(study, cell, *sources)
 
 
+def _can_learn(study: Study, cell: str, sources: tuple[str, ...]) -> bool:
+    return bool(sources and _default_tracks(study, cell, sources))
+
+
 def can_predict(study: Study, cell: str, train_on: Sequence[str] = ()) -> bool:
-    """Whether the cell line has sites from peaks, and there are loops and tracks to learn from."""
-    sources = _sources(study, cell, train_on)
-    return has_peak_sites(study, cell) and bool(sources and _default_tracks(study, cell, sources))
+    """Whether the cell line has sites from peaks, and either loops to learn from or the peaks for a shipped model."""
+    if _can_learn(study, cell, _sources(study, cell, train_on)):
+        return has_peak_sites(study, cell)
+    return not train_on and bool(shipped_tracks(study, cell))
 
 
 def _no_track(study: Study, cell: str, sources: tuple[str, ...]) -> InputError:
@@ -201,14 +223,17 @@ def _no_track(study: Study, cell: str, sources: tuple[str, ...]) -> InputError:
 
 
 def default_prediction(study: Study, cell: str, train_on: Sequence[str] = (), tracks: Sequence[str] = ()) -> Prediction:
-    """A cell line with loops learns from itself, on all its tracks.
+    """A cell line with loops learns from itself, on all its tracks. One that no line can teach takes a shipped model.
 
     Across cell lines only the architectural tracks are used, since the others carry over worse.
     """
     cell = study.cell_named(cell)
     sources = _sources(study, cell, train_on)
     if not sources:
-        raise InputError(f"No cell line has loops to learn from. Give {cell}'s peaks to `loopscope predict --track`.")
+        require_sites(study, cell)
+        return Prediction(cell, shipped_model(study, cell, tuple(tracks)))
+    if not (train_on or tracks or _can_learn(study, cell, sources)) and shipped_tracks(study, cell):
+        return Prediction(cell, shipped_model(study, cell))
     for track in tracks:
         for line in (cell, *sources):
             study.track(line, track)  # refuses one that the line lacks

@@ -1,0 +1,93 @@
+"""The shipped model as a step of a study, for the cell lines that have no loops to learn from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from ...engine.parts import Entries, Part, Result
+from ...engine.task import Task
+from ...errors import InputError
+from ...pairs.sites import has_peak_sites, site_track
+from ...study.inputs.annotations import MOTIFS
+from ...study.inputs.one_file import Annotation
+from ...study.study import Study
+from .features import feature_methods
+from .landscape import CTCF
+from .model import Scorer
+from .shipped import TRACKS, chromosomes_with_motifs, model_digest, recipe_of, shipped_scorer
+from .site_tasks import Landscape
+
+
+class MotifCoverage(Result):
+    """Where the model with motifs applies."""
+
+    chromosomes = Part[list[str]]()
+
+
+class _Inputs(NamedTuple):
+    tracks: list[str]
+    motifs: Annotation | None
+
+
+@dataclass(frozen=True)
+class ShippedModel(Task[Study, MotifCoverage]):
+    """It stands in for a `GenomeModel`. Nothing is trained: the step only finds the chromosomes that have motifs."""
+
+    for_others: ClassVar[bool] = True
+
+    tracks: tuple[str, ...]  # of `TRACKS`, spelt as there
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        """The cell lines that it was trained on, which are none of the study's."""
+        return tuple(recipe_of(self.tracks, with_motifs=False)["trained_on"])
+
+    def landscape(self, cell: str) -> Landscape:
+        """The cell line's sites, from its own files alone."""
+        return Landscape(cell, self.tracks)
+
+    def describe(self) -> str:
+        return f"The shipped model for {' + '.join(self.tracks)}"
+
+    def inputs(self, study: Study) -> _Inputs:
+        return _Inputs(list(self.tracks), MOTIFS.task(study.spec))
+
+    def methods(self, study: Study) -> Mapping[str, object]:
+        return {"shipped model": model_digest(self.tracks), **feature_methods()}
+
+    def compute(self, study: Study) -> Entries:
+        inputs = self.inputs(study)
+        listed = study.run(inputs.motifs).rows if inputs.motifs else None
+        return [MotifCoverage.chromosomes(chromosomes_with_motifs(None, listed))]
+
+    def has_motifs(self, trained: Result, chrom: str) -> bool:
+        """Whether the chromosome has sequence, or motifs from a file. `trained` is this step's result."""
+        return chrom in MotifCoverage(trained.archive).chromosomes
+
+    def scorer(self, study: Study, trained: Result, chrom: str) -> Scorer:
+        """Where no motif can be known, the model with motifs would take every site for one that lacks its motif."""
+        return shipped_scorer(self.tracks, self.has_motifs(trained, chrom), study.threads)
+
+
+def shipped_tracks(study: Study, cell: str) -> tuple[str, ...]:
+    """Those of the cell line's tracks that a shipped model can use. There are none without sites from peaks."""
+    if not has_peak_sites(study, cell):
+        return ()
+    if (site_track(study, cell) or "").upper() == CTCF:  # the models with RAD21 expect its peaks as the sites
+        return (CTCF,)
+    return tuple(name for name in TRACKS if study.track_named(cell, name) and study.track(cell, name).is_peaks(study))
+
+
+def shipped_model(study: Study, cell: str, chosen: tuple[str, ...] = ()) -> ShippedModel:
+    """The one for the cell line's peaks, or for the `chosen` ones among them."""
+    usable = shipped_tracks(study, cell)
+    if not usable:
+        raise InputError(
+            f"No loops can be predicted in {cell}: no cell line with loops can teach it, and the shipped model needs "
+            "CTCF or RAD21 peaks. Add a narrowPeak file as the track CTCF or RAD21. If you have only signal or reads, "
+            "call peaks from them first, as with MACS."
+        )
+    unusable = [name for name in chosen if name.upper() not in usable]
+    if unusable:
+        raise InputError(f"In {cell} the shipped model can use {' and '.join(usable)}, not {', '.join(unusable)}.")
+    return ShippedModel(tuple(name for name in usable if not chosen or name in map(str.upper, chosen)))
