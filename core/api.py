@@ -18,8 +18,9 @@ from .analyses.balanced.profiles import Profile
 from .analyses.balanced.tables import metrics_table
 from .analyses.expression.analysis import expression_fits, expression_table
 from .analyses.plan import Plan
-from .analyses.prediction.calls import DEFAULT_PRECISION, is_called
-from .analyses.prediction.shipped import predict_shipped
+from .analyses.prediction.calls import CallRule, call_table
+from .analyses.prediction.confidence import Confidence
+from .analyses.prediction.from_peaks import Annotations, predict_shipped
 from .analyses.prediction.tasks import default_prediction
 from .analyses.reachable import reachable_tasks
 from .analyses.transfer.analysis import transfer_table
@@ -155,33 +156,31 @@ def bin_track(track: PathLike, loops: pd.DataFrame | PathLike, assembly: PathLik
         )
 
 
-def _scored(pairs: pd.DataFrame, scores: pd.DataFrame, precision: float) -> pd.DataFrame:
-    if not 0 < precision <= 1:
-        raise InputError("The precision must lie above 0 and at most at 1.")
-    kept = pairs[[column for column in ("chrom", "left", "right", "label") if column in pairs]]
-    scored = kept.assign(score=scores["score"], called=is_called(scores, precision))
-    return scored.assign(assayed=pairs["assayed"]) if "assayed" in pairs else scored
-
-
 def predict(
     study: Study | PathLike,
     cell_line: str,
     train_on: Sequence[str] = (),
     tracks: Sequence[str] = (),
-    precision: float = DEFAULT_PRECISION,
+    precision: float | None = None,
     jobs: int | None = None,
     report: Reporter = quiet,
+    *,
+    confidence: str | None = None,
 ) -> pd.DataFrame:
     """Every candidate pair: chrom, left, right, score and called.
 
     A cell line with loops also has `label`, which says something only where `assayed`: on a chromosome with calls.
+    Its own model calls at a `precision`, by default 0.5. Any other model adds the column `confidence` and calls from
+    that tier up, by default medium; `attrs["tiers"]` has what tests found in each. A `precision` then only picks the
+    score that reached it where the model was trained.
     """
     study = with_files(study, report)
     task = default_prediction(study, cell_line, [train_on] if isinstance(train_on, str) else train_on, tracks)
     build_or_keep(study, [task], jobs, report)
     result = study.stored_or_run(task)
     candidates = study.results.basis(result, Candidates(cell_line)) or study.run(Candidates(cell_line))
-    return _scored(candidates.pairs, result.scores, precision)
+    rule = CallRule.asked(task.confidence(study.stored_or_run), precision, confidence)
+    return call_table(candidates.pairs, result.scores, rule)
 
 
 def predict_from_peaks(
@@ -189,14 +188,18 @@ def predict_from_peaks(
     tracks: Mapping[str, PathLike],
     motifs: PathLike | None = None,
     blacklist: PathLike | None = None,
-    precision: float = DEFAULT_PRECISION,
+    precision: float | None = None,
     jobs: int | None = None,
+    *,
+    genome: PathLike | None = None,
+    confidence: str | None = None,
 ) -> pd.DataFrame:
-    """As `predict`, by the shipped model, from `{"RAD21": peaks, "CTCF": peaks}`."""
+    """As `predict`, by the shipped model, from `{"CTCF": peaks}`, `{"RAD21": peaks}` or both."""
     files = {name: Path(path) for name, path in tracks.items()}
-    motif_file, blacklist_file = (Path(path) if path else None for path in (motifs, blacklist))
-    pairs, scores = predict_shipped(read_assembly(assembly), files, motif_file, blacklist_file, jobs or cpu_count())
-    return _scored(pairs, scores, precision)
+    beside = Annotations(*(Path(path) if path else None for path in (genome, motifs, blacklist)))
+    scored = predict_shipped(read_assembly(assembly), files, beside, jobs or cpu_count())
+    rule = CallRule.asked(Confidence.of(scored.tracks, scored.landscape), precision, confidence)
+    return call_table(scored.pairs, scored.scores, rule)
 
 
 def expression(study: Study | PathLike, jobs: int | None = None, report: Reporter = quiet) -> pd.DataFrame:

@@ -23,6 +23,7 @@ from .balanced.importance import Importance
 from .balanced.protocols import STRICT
 from .balanced.scoring import CandidateScores
 from .check.loop_fit import LoopFit
+from .prediction.analysis import shipped_predictions
 from .registry import ANALYSES
 
 
@@ -49,7 +50,7 @@ class Plan:
             for algorithm, subset, protocol, cell in product(algorithms, subsets, self.protocols or [STRICT], mapped)
             if subset.tracks_in(study, cell)
         ]
-        if not fits and (self.subsets or self.cell_lines) and not self.extras:
+        if not fits and (self.subsets or self.cell_lines) and not (self.extras or shipped_predictions(study, cells)):
             raise InputError("Nothing to build: the chosen cell lines have no loops, or no track of those subsets.")
         return Request(cells, fits, names_subsets=bool(self.subsets))
 
@@ -59,6 +60,7 @@ class Plan:
             require_known("extra", extra, ANALYSES)
         request = self._request(study)
         tasks = [*_readings(study, request), *self._grid(study, request.fits)]
+        tasks += shipped_predictions(study, request.cells)
         for name, analysis in ANALYSES.items():
             if name in self.extras:
                 tasks += analysis.tasks(study, request)

@@ -81,14 +81,25 @@ def predict(
     train_on: Annotated[list[str] | None, typer.Option(help="Learn from this cell line instead.")] = None,
     track: Annotated[
         list[str] | None,
-        typer.Option(help="Without a study: RAD21=FILE and CTCF=FILE. With one: a track to use."),
+        typer.Option(help="Without a study: CTCF=FILE, RAD21=FILE or both. With one: a track to use."),
     ] = None,
     assembly: Annotated[str | None, typer.Option(help=f"Without a study: {ASSEMBLY_HELP}")] = None,
+    genome: Annotated[Path | None, typer.Option(help="Without a study: FASTA or 2bit, to find CTCF motifs in.")] = None,
     motifs: Annotated[Path | None, typer.Option(help="Without a study: CTCF motifs, as BED or FIMO.")] = None,
     blacklist: Annotated[Path | None, typer.Option(help="Without a study: regions to leave out.")] = None,
     precision: Annotated[
-        float, typer.Option(min=0.01, max=1, help="The share of calls that should be observed loops.")
-    ] = 0.5,
+        float | None,
+        typer.Option(
+            min=0.01,
+            max=1,
+            help="The share of calls that should be observed loops. It holds only for a cell line's own model. "
+            "[default there: 0.5]",
+        ),
+    ] = None,
+    confidence: Annotated[
+        Literal["high", "medium", "low"] | None,
+        typer.Option(help="For the shipped model or another cell line's: the lowest tier to call. [default: medium]"),
+    ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Write every candidate, not only the calls.")] = False,
     form: Format = "bedpe",
     jobs: Jobs = None,
@@ -97,31 +108,36 @@ def predict(
     """Predict loops genome-wide."""
     from .. import api
     from ..analyses.prediction.calls import per_chromosome
+    from ..analyses.prediction.confidence import NO_TIER
     from ..io.loop_writers import write_loops
     from ..pairs.candidates import as_loops
 
-    if study and cell_line and not (assembly or motifs or blacklist):
+    if study and cell_line and not (assembly or genome or motifs or blacklist):
         opened = api.Study(study)
         inputs = [opened.path]
         name = "simulated" if opened.spec.simulated else "predicted"
         with progress() as report:
-            pairs = api.predict(opened, cell_line, train_on or (), track or (), precision, jobs, report)
+            pairs = api.predict(
+                opened, cell_line, train_on or (), track or (), precision, jobs, report, confidence=confidence
+            )
     elif assembly and not (study or cell_line or train_on):
         files = _named_files(track or [])
         inputs, name = list(files.values()), "predicted"
-        require_regular(*inputs, motifs, blacklist)
-        pairs = api.predict_from_peaks(assembly, files, motifs, blacklist, precision, jobs)
+        require_regular(*inputs, genome, motifs, blacklist)
+        pairs = api.predict_from_peaks(
+            assembly, files, motifs, blacklist, precision, jobs, genome=genome, confidence=confidence
+        )
     else:
-        raise InputError("Give either STUDY --cell-line C, or --assembly A --track RAD21=FILE --track CTCF=FILE.")
+        raise InputError("Give either STUDY --cell-line C, or --assembly A --track CTCF=FILE.")
     written = (pairs if everything else pairs[pairs["called"]]).sort_values("chrom", kind="stable")
-    with output(out, [*inputs, motifs, blacklist, assembly]) as stream:
-        write_loops(as_loops(written, written["score"]), stream, form, name)
+    names = name
+    if "confidence" in written:
+        names = written["confidence"].map(lambda tier: name if tier == NO_TIER else f"{name}_{tier}")
+    with output(out, [*inputs, genome, motifs, blacklist, assembly]) as stream:
+        write_loops(as_loops(written, written["score"]), stream, form, names)
     if len(pairs):
         typer.echo(per_chromosome(pairs, pairs["called"].to_numpy()).to_string(index=False), err=True)
-    typer.echo(
-        f"{pairs['called'].sum():,} calls among {len(pairs):,} candidates, at a precision of {precision:g}.",
-        err=True,
-    )
+    typer.echo(pairs.attrs["summary"], err=True)
 
 
 def variants(

@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from ...core.analyses.prediction.carried import carried_models
-from ...core.analyses.prediction.tasks import GenomeModel
+from ...core.analyses.prediction.fallback import ShippedModel
+from ...core.analyses.prediction.tasks import LoopModel
 from ...core.study.study import Study
 from ..wording import listed
 
@@ -17,14 +18,16 @@ _THRESHOLD_STEPS = 10**6  # in an address; rounded down, so that the lowest call
 carried = lru_cache(1)(carried_models)  # each pan asks for them several times
 
 
-def model_words(model: GenomeModel) -> str:
+def model_words(model: LoopModel) -> str:
     """As in a sentence, after "the"."""
+    if isinstance(model, ShippedModel):
+        return f"shipped model for {' + '.join(model.tracks)}"
     if not model.for_others:
         return "genome-wide model"
     return f"genome-wide model of {listed(list(model.cells))} on {' + '.join(model.tracks)}"
 
 
-def call_parameters(study: Study, model: GenomeModel, calls: pd.DataFrame) -> dict[str, dict[str, Any]]:
+def call_parameters(study: Study, model: LoopModel, calls: pd.DataFrame) -> dict[str, dict[str, Any]]:
     """By chromosome, the browser's parameters that show this model's scores and draw just these calls.
 
     Each fold reaches a precision at a score of its own, so no one threshold serves all chromosomes.

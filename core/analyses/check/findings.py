@@ -18,6 +18,8 @@ from ...study.inputs.kind import Reading
 from ...study.inputs.registry import readings
 from ...study.study import Study
 from ..plan import Plan
+from ..prediction.confidence import Confidence
+from ..prediction.fallback import ShippedModel
 from ..prediction.tasks import default_prediction
 from .feasibility import require_feasible
 from .loop_fit import LoopFit
@@ -127,7 +129,14 @@ def _obstacles(study: Study, cell: str) -> Iterator[Finding]:
         if cell in study.mapped_cells:
             require_feasible(study, Plan(cell_lines=[cell]).tasks(study))
         else:
-            default_prediction(study, cell)
+            model = default_prediction(study, cell).model
+            if isinstance(model, ShippedModel):
+                model.require_usable(study, cell)
+                peaks = " and ".join(model.tracks)
+                yield Finding(cell, passed=f"The shipped model can predict loops in {cell} from its {peaks} peaks.")
+                lack = Confidence.of(model.tracks, study.run(model.landscape(cell)).sites).lack_of_motifs()
+                if lack:
+                    yield Finding(cell, warning=lack)
     except InputError as error:
         yield Finding(cell, warning=str(error))
 

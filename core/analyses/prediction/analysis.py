@@ -1,6 +1,6 @@
 """Genome-wide prediction as a part of a build, and its table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
@@ -8,8 +8,15 @@ from ...engine.task import AnyTask
 from ...study.study import Study
 from ..analysis import Analysis, Request, Stage, stacked
 from ..differences.tasks import Differences, first_comparisons
+from .fallback import ShippedModel
 from .quality import Quality
 from .tasks import can_predict, default_prediction, training_lines
+
+
+def shipped_predictions(study: Study, cells: Iterable[str]) -> list[Quality]:
+    """Of the cell lines that fall back on a shipped model. They need no training, so every build makes them."""
+    predictions = (default_prediction(study, cell) for cell in cells if can_predict(study, cell))
+    return [Quality(task) for task in predictions if isinstance(task.model, ShippedModel)]
 
 
 def _tasks(study: Study, request: Request) -> Iterator[AnyTask]:
@@ -35,7 +42,9 @@ def _table(study: Study) -> pd.DataFrame:
     for task in _by_every_model(study):
         result = study.stored(task)
         if result:
-            labels = {"cell_line": task.prediction.cell, "trained_on": " + ".join(task.prediction.model.cells)}
+            model = task.prediction.model
+            trained_on = "shipped model" if isinstance(model, ShippedModel) else " + ".join(model.cells)
+            labels = {"cell_line": task.prediction.cell, "trained_on": trained_on}
             tables.append((labels, result, result.summary))
     return stacked(study, tables)
 

@@ -14,7 +14,15 @@ from ...study.study import Study
 from .features import feature_methods
 from .landscape import CTCF
 from .model import Scorer
-from .shipped import TRACKS, chromosomes_with_motifs, model_digest, recipe_of, shipped_scorer
+from .shipped import (
+    TRACKS,
+    chromosomes_with_motifs,
+    model_digest,
+    recipe_of,
+    require_heights,
+    require_one_assembly,
+    shipped_scorer,
+)
 from .site_tasks import Landscape
 
 
@@ -58,15 +66,20 @@ class ShippedModel(Task[Study, MotifCoverage]):
     def compute(self, study: Study) -> Entries:
         inputs = self.inputs(study)
         listed = study.run(inputs.motifs).rows if inputs.motifs else None
-        return [MotifCoverage.chromosomes(chromosomes_with_motifs(None, listed))]
+        return [MotifCoverage.chromosomes(chromosomes_with_motifs((), listed))]
 
-    def has_motifs(self, trained: Result, chrom: str) -> bool:
-        """Whether the chromosome has sequence, or motifs from a file. `trained` is this step's result."""
-        return chrom in MotifCoverage(trained.archive).chromosomes
+    def require_usable(self, study: Study, cell: str) -> None:
+        """Refuses a cell line whose peaks have no heights, or do not fit each other or the motifs."""
+        landscape = self.landscape(cell)
+        try:
+            require_heights({name: source.peaks(study) for name, source in landscape.inputs(study).tracks})
+            require_one_assembly(study.run(landscape).sites, self.tracks, study.run(self).chromosomes, study.assembly)
+        except InputError as error:
+            raise InputError(f"{cell}: {error}") from error
 
     def scorer(self, study: Study, trained: Result, chrom: str) -> Scorer:
-        """Where no motif can be known, the model with motifs would take every site for one that lacks its motif."""
-        return shipped_scorer(self.tracks, self.has_motifs(trained, chrom), study.threads)
+        """The model with motifs or the one without, as the chromosome allows. `trained` is this step's result."""
+        return shipped_scorer(self.tracks, chrom in MotifCoverage(trained.archive).chromosomes, study.threads)
 
 
 def shipped_tracks(study: Study, cell: str) -> tuple[str, ...]:

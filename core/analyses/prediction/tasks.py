@@ -9,14 +9,22 @@ import pandas as pd
 
 from ...engine.archive import Archive
 from ...engine.parts import Entries, Part, Result
-from ...engine.task import Task
+from ...engine.task import Getter, Task
 from ...errors import InputError
 from ...features.subsets import ARCHITECTURAL, Subset
 from ...learning import cross_validation
 from ...learning.splits import FOLDS, assign_folds
 from ...pairs.candidates import Candidates
-from ...pairs.sites import FALLBACK_SITES, has_peak_sites, others_with_sites, require_peak_sites, require_sites, site_track
+from ...pairs.sites import (
+    FALLBACK_SITES,
+    has_peak_sites,
+    others_with_sites,
+    require_peak_sites,
+    require_sites,
+    site_track,
+)
 from ...study.study import Study
+from .confidence import Confidence
 from .examples import Examples, expected_rows
 from .fallback import ShippedModel, shipped_model, shipped_tracks
 from .features import PRIOR_WEIGHT, feature_methods
@@ -150,6 +158,10 @@ class Prediction(Task[Study, GenomeScores]):
     def landscape(self) -> Landscape | PooledLandscape:
         """The cell line's sites as the model sees them."""
         return self.model.landscape(self.cell)
+
+    def confidence(self, get: Getter) -> Confidence | None:
+        """Its tiers. A cell line's own model has none, since its precision is measured on held-out chromosomes."""
+        return Confidence.of(self.model.tracks, get(self.landscape).sites) if self.model.for_others else None
 
     def describe(self) -> str:
         return f"{self.cell}: predicting loops genome-wide"
