@@ -53,7 +53,10 @@ def test_no_fit_is_claimed_without_loops_or_with_too_few(planted):
     assert what_was_checked(api.check(planted)) == [READ]
     assert "could not be confirmed" in warnings(planted)[0]
     edit(planted, 'loops = "A.bedpe"', "")
-    assert what_was_checked(api.check(planted)) == [READ]
+    assert what_was_checked(api.check(planted)) == [
+        READ,
+        "The shipped model can predict loops in A from its RAD21 peaks.",
+    ]
 
 
 def test_without_peak_sites_the_loops_are_tested_against_other_peaks(planted):

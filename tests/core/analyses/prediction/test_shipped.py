@@ -11,8 +11,8 @@ from loopscope.core.pairs.candidates import Candidates
 
 
 def test_the_shipped_model_says_what_it_lacks(planted):
-    with pytest.raises(api.InputError, match="CTCF is missing"):
-        api.predict_from_peaks("hg19", {"RAD21": planted / "A_RAD21.narrowPeak"})
+    with pytest.raises(api.InputError, match="needs CTCF or RAD21 peaks"):
+        api.predict_from_peaks("hg19", {"SMC3": planted / "A_RAD21.narrowPeak"})
     with pytest.raises(api.InputError, match="needs CTCF peaks"):
         api.predict_from_peaks("hg19", {"RAD21": planted / "A_RAD21.narrowPeak", "ctcf": "signal.bigWig"})
 
