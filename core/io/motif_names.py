@@ -19,6 +19,11 @@ _SYMBOL = re.compile(r"([A-Z][A-Za-z]{1,6}(?:\d{1,3}[A-Za-z]?\d{0,2})?|E2F\d)(?:
 _MIN_SERIES = 3  # this many names that differ only in a number, one a row, are ids
 
 
+def is_ctcf_name(name: str) -> bool:
+    """Whether a motif's name, or its JASPAR accession, says that it is CTCF's."""
+    return bool(_CTCF.search(_HOMER_SOURCE.sub("", name)))
+
+
 def _factors(names: pd.Series) -> list[str]:
     """The gene symbols among the names, if most are such."""
     symbols = names.str.extract(f"^{_SYMBOL.pattern}")[0].dropna()
@@ -35,7 +40,7 @@ def keep_ctcf(table: Table, columns: Sequence[int]) -> None:
         names = table.text(column).to_pandas()
         distinct = names.unique()
         anonymous = names.isin([name for name in distinct if _ANONYMOUS.fullmatch(name)])
-        is_ctcf = is_ctcf | names.isin([name for name in distinct if _CTCF.search(_HOMER_SOURCE.sub("", name))])
+        is_ctcf = is_ctcf | names.isin([name for name in distinct if is_ctcf_name(name)])
         is_named = is_named | ~anonymous
         if not is_ctcf.any():
             factors += _factors(names.where(~anonymous, ""))

@@ -1,8 +1,9 @@
-"""The annotations that all cell lines share: genes, blacklist and motifs."""
+"""The annotations that all cell lines share: genes, blacklist, motifs and the motif's matrix."""
 
 import re
 
 from ...io.genes import read_genes
+from ...io.motif_matrix import is_matrix, read_matrix
 from ...io.motifs import read_motifs
 from ...io.peaks import read_regions
 from ..groups import recognise
@@ -44,6 +45,11 @@ def _motifs(head: Head) -> Fit:
     return Fit.LIKELY if 0 < head.typical_length <= _LONG_MOTIF else Fit.IF_NAMED
 
 
+def _motif_matrix(head: Head) -> Fit:
+    return Fit.CERTAIN if is_matrix(head.start.lines) else Fit.NO
+
+
 GENES = OneFile("genes", read_genes, r"genes|refseq|refgene|gencode", fits=_genes)
 BLACKLIST = OneFile("blacklist", read_regions, r"black[_-]?list|exclu", fits=_blacklist)
 MOTIFS = OneFile("motifs", read_motifs, r"motifs?[._-]|fimo", fits=_motifs)
+MOTIF_MATRIX = OneFile("motif_matrix", read_matrix, fits=_motif_matrix)
