@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..engine.parts import Entries, OptionalPart
-from ..engine.task import AnyTask, Task
+from ..engine.task import Task
 from ..genome.arrays import Array
 from ..genome.assembly import Assembly
 from ..genome.dna import UNKNOWN, Genome
@@ -180,7 +180,9 @@ def _unscanned(sites: pd.DataFrame, scanned: pd.Index, has_file: bool) -> str | 
     places = [f"all on {name_some(whole)}"] if whole else []
     if partly:
         places.append(f"some on {name_some(partly)}")
-    outcome = "They use the motif file." if has_file else "They have no motif. Give a whole genome, or a motif file too."
+    outcome = (
+        "They use the motif file." if has_file else "They have no motif. Give a whole genome, or a motif file too."
+    )
     return f"The genome has no sequence at {len(lacking):,} of {len(sites):,} sites ({'; '.join(places)}). {outcome}"
 
 
@@ -192,7 +194,7 @@ class ScannedMotifs(Rows):
 
 class _Inputs(NamedTuple):
     sites: Sites
-    genome: AnyTask | None
+    genome: Annotation | None
     matrix: Annotation | None
     listed: Annotation | None
 

@@ -7,13 +7,15 @@ import pandas as pd
 
 from ...engine.task import AnyTask
 from ...errors import InputError
+from ...features.motifs import SiteMotifs
 from ...io.report import Report
 from ...pairs.candidates import Candidates
 from ...pairs.coverage import name_some
 from ...pairs.loops import Loops
 from ...pairs.sample import Sample
-from ...pairs.sites import OWN_ANCHORS, OWN_ANCHORS_TITLE, has_peak_sites, site_track
+from ...pairs.sites import OWN_ANCHORS, OWN_ANCHORS_TITLE, has_peak_sites, has_sites, site_track
 from ...pairs.snapping import WITHOUT_SITES
+from ...study.inputs.genome import GENOME
 from ...study.inputs.kind import Reading
 from ...study.inputs.registry import readings
 from ...study.study import Study
@@ -92,7 +94,16 @@ def _pairs(study: Study, cell: str) -> Iterator[Finding]:
         yield from _assembly(study, cell)
         yield from _chromosomes(study, cell)
         yield Finding(cell, report=study.run(Sample(cell)).report)
+    yield from _motifs(study, cell)
     yield from _obstacles(study, cell)
+
+
+def _motifs(study: Study, cell: str) -> Iterator[Finding]:
+    if GENOME.source(study.spec):
+        motifs = study.run(SiteMotifs(cell))
+        yield Finding(cell, report=motifs.report)
+        if motifs.unscanned:
+            yield Finding(cell, warning=motifs.unscanned)
 
 
 def _assembly(study: Study, cell: str) -> Iterator[Finding]:
@@ -205,6 +216,8 @@ def what_was_checked(findings: Sequence[Finding]) -> list[str]:
 
 def check_tasks(study: Study) -> Iterator[AnyTask]:
     """The results that only `check` may ask for."""
+    if GENOME.source(study.spec):
+        yield from (SiteMotifs(cell) for cell in study.cells if has_sites(study, cell))
     for cell in study.mapped_cells:
         yield LoopFit(cell)
         if peak_tracks(study, cell):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..schema import StudyFile
-from .annotations import BLACKLIST, GENES, MOTIFS
+from .annotations import BLACKLIST, GENES, MOTIF_MATRIX, MOTIFS
 from .contacts import CONTACTS
 from .expression import ExpressionTable
 from .genome import GENOME
@@ -13,7 +13,7 @@ from .tracks import SiteFile, Tracks
 
 # Where a file fits several kinds equally well, the first of these takes it.
 KINDS: tuple[InputKind, ...] = (
-    BLACKLIST, MOTIFS, ExpressionTable(), GENES, GENOME,
+    BLACKLIST, MOTIF_MATRIX, MOTIFS, ExpressionTable(), GENES, GENOME,
     CONTACTS, Tracks(), SiteFile(), LoopFiles(), IndependentLoopFiles(),
 )  # fmt: skip
 SHARED_KINDS = [kind for kind in KINDS if not kind.per_cell_line]

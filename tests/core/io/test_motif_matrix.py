@@ -68,7 +68,7 @@ def test_a_draft_knows_ctcfs_matrix(tmp_path, layout):
     ("text", "message"),
     [
         ("", "holds no matrix"),
-        (">chr1\nACGTACGT\n", "line 2: 'ACGTACGT' is no number"),
+        ("chr1\t5\t24\n", "line 1: 'chr1' is no number"),
         (JASPAR.replace(" 402", ""), "line 3: it has 19 numbers, and the lines above have 18"),
         (lines(COUNTS[:, :3]), "19 rows of 3 numbers"),
         (lines(np.log2(4 * ctcf_probabilities())), "negative numbers"),
