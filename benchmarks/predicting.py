@@ -7,7 +7,7 @@ from harness import WORK, Rows, loopscope, real_study
 def predict() -> Rows:
     folder = real_study()
     files = [folder / f"peaks/GM12878/{name}.narrowPeak.gz" for name in ("RAD21", "CTCF")]
-    files.append(folder / "annotation/CTCF_motifs_JASPAR_MA0139.1.hg19.bed")
+    files.append(folder / "annotation/CTCF_motifs_LoopAnchor.hg19.tsv")
     for copies in (1, 10):
         rad21, ctcf, motifs = files if copies == 1 else (peak_file(file, copies) for file in files)
         usage = loopscope(

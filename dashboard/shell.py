@@ -80,7 +80,7 @@ def _simulated_banner(session: Session) -> html.Div:
     ]
     parts = [html.Span(words)]
     if not session.read_only:
-        parts.append(draw_control(Button("Get it now (43 MB)", action=["encode-example"])))
+        parts.append(draw_control(Button("Get it now (46 MB)", action=["encode-example"])))
         parts.append(draw_control(Button("Start my own study", action=["own-study"])))
     return html.Div(parts, className="simulated")
 

@@ -1,15 +1,11 @@
 """Writes an example study and gets its files."""
 
 import csv
-import warnings
 from pathlib import Path
-
-import numpy as np
-import pandas as pd
 
 from ...engine.progress import Reporter, quiet
 from ...errors import InputError
-from ...io.files import refuse_links, replacing, write_text
+from ...io.files import refuse_links, write_text
 from ...io.text import read_text
 from ..downloads import Download, copy_from, fetch
 from ..study_file import STUDY_FILE, read_study
@@ -18,36 +14,13 @@ EXAMPLES = ("simulated", "encode", "encode-reads")
 _FOLDER = Path(__file__).parents[3] / "data" / "examples"
 
 
-def motifs_to_bed(rda: Path, bed: Path) -> None:
-    """An R GRanges, which counts from 1, as BED6."""
-    import rdata
-
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Missing constructor|Unknown encoding")
-        (ranges,) = rdata.read_rda(rda).values()
-    chrom, strand = (np.repeat(np.asarray(runs.values), runs.lengths) for runs in (ranges.seqnames, ranges.strand))
-    start, score = ranges.ranges.start - 1, ranges.elementMetadata.listData["score"]
-    rows = pd.DataFrame(
-        {
-            "chrom": chrom,
-            "start": start,
-            "end": start + ranges.ranges.width,
-            "name": "MA0139.1",
-            "score": score,
-            "strand": strand,
-        }
-    )
-    with replacing(bed) as out:
-        rows.sort_values(["chrom", "start"]).to_csv(out, sep="\t", header=False, index=False)
-
-
 def _registered(folder: Path, study_text: str) -> list[Download]:
-    """The registry's files that the study names, perhaps under the suffix that they are converted to."""
+    """The registry's files that the study names."""
     with (_FOLDER / "registry.tsv").open() as registry:
         return [
             Download(row["url"], folder / row["file"], f"sha256:{row['sha256']}", int(row["bytes"]))
             for row in csv.DictReader(registry, delimiter="\t")
-            if f'"{row["file"].removesuffix(".rda")}' in study_text
+            if f'"{row["file"]}"' in study_text
         ]
 
 
@@ -57,10 +30,6 @@ def _get_files(downloads: list[Download], source: Path | None, report: Reporter)
         copy_from(source, absent)
     else:
         fetch(absent, report)
-    for download in downloads:
-        bed = download.path.with_suffix(".bed")
-        if download.path.suffix == ".rda" and not bed.exists():
-            motifs_to_bed(download.path, bed)
 
 
 def write_example(name: str, folder: Path, source: Path | None = None, report: Reporter = quiet) -> Path:

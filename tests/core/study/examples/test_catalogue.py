@@ -1,4 +1,3 @@
-import gzip
 import hashlib
 
 import pytest
@@ -6,20 +5,15 @@ from portal import CONTENT
 
 from loopscope.core import api
 from loopscope.core.study.examples import catalogue
+from loopscope.core.study.inputs.annotations import MOTIFS
 
 
-def test_encode_example_converts_its_motifs(encode, real):
-    converted = (encode.folder / encode.spec.file("motifs")).read_text().splitlines()
-    supplied = (
-        gzip.decompress((real / "annotation/CTCF_motifs_JASPAR_MA0139.1.hg19.bed.gz").read_bytes())
-        .decode()
-        .splitlines()
-    )
-
-    def rows(lines):
-        return sorted((*cells[:4], float(cells[4]), cells[5]) for cells in map(str.split, lines))
-
-    assert rows(converted) == rows(supplied)
+def test_encode_example_reads_its_motifs_as_they_are_published(encode):
+    motifs = encode.run(MOTIFS.task(encode.spec))
+    assert (len(motifs.rows), motifs.report.dropped) == (110_059, {})
+    assert motifs.rows.query("chrom == 'chr1' and start == 11222").to_numpy().tolist() == [
+        ["chr1", 11222, 11241, "-", 24.4754]
+    ]
     assert [len(encode.tracks(cell)) for cell in encode.cells] == [21, 21]
 
 
