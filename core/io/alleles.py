@@ -69,6 +69,15 @@ def _stated_end(position: int, info: str, allele: int) -> int | None:
     return int(end) if has_end else None
 
 
+def inserted_bases(ref: str, alt: str, info: str, allele: int) -> int:
+    """The length of an insertion, or 0 where neither its bases nor SVLEN give it."""
+    if _BASES.fullmatch(alt):
+        return len(alt.strip("-")) - len(ref.strip("-"))
+    lengths = _stated(info, "SVLEN").split(",")
+    length = lengths[min(allele, len(lengths) - 1)]
+    return int(length) if re.fullmatch("[0-9]{1,10}", length) else 0
+
+
 def _structural(position: int, kind: Kind, end: int | None) -> Change:
     if kind in _POINTS or (kind == Kind.COMPLEX and end is None):
         return Change(position - 1, position, kind)

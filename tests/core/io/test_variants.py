@@ -15,8 +15,11 @@ def test_vcf_counts_from_one(tmp_path, hg19):
     ]
 
 
+PLAIN = ["chrom", "start", "end", "name", "kind", "ref", "alt"]
+
+
 def spans(rows):
-    return rows[["start", "end", "kind"]].to_numpy().tolist()
+    return rows[rows["unusable"] == ""][["start", "end", "kind"]].to_numpy().tolist()
 
 
 def vcf(folder, ref, alt, info="."):
@@ -34,6 +37,9 @@ def test_structural_variants(tmp_path, hg19, style):
         [4_999_999, 5_000_000, "translocation"],
     ]
     assert report.dropped == {"reference blocks": 1, "without an allele": 1, "that failed a filter": 1}
+    assert rows["unusable"].tolist() == ["", "", "", "", "", "reference block", "no allele", "failed a filter"]
+    assert rows["inserted"].tolist() == [0, 78, 0, 0, 0, 0, 0, 0]
+    assert rows[PLAIN].iloc[-1].tolist() == ["chr1", 7_999_999, 8_000_000, "low", "unknown", "A", "G"]
 
 
 @in_every_style
@@ -46,7 +52,7 @@ def test_a_header_with_another_length_is_refused(tmp_path, hg19, style):
 
 @in_every_style
 def test_gwas_table(tmp_path, hg19, style):
-    assert read_variants(resaved(tmp_path, "gwas.tsv", style), hg19)[0].to_numpy().tolist() == [
+    assert read_variants(resaved(tmp_path, "gwas.tsv", style), hg19)[0][PLAIN].to_numpy().tolist() == [
         ["chr8", 128_400_000, 128_400_001, "rs1", "unknown", "", ""],
         ["chr20", 30_000_000, 30_000_001, "rs2", "unknown", "", ""],
     ]
@@ -56,14 +62,14 @@ def test_gwas_table(tmp_path, hg19, style):
     "text",
     [
         "SNP\tCHR\tBP\nrs1\tX\t100\n",
-        "CHR SNP BP A1 A2\n23 rs1 100 A G\n",
+        "CHR SNP BP A1 A2\n23 rs1 100 I D\n",
         "chr,pos,rsid,beta\nchrX,100,rs1,0.2\n",
         "rsid,A1,pos,chr\nrs1,A,100,X\n",
     ],
 )
 def test_positions_in_any_order_of_columns(tmp_path, hg19, text):
     rows = read_variants(saved(tmp_path, text), hg19)[0]
-    assert rows.to_numpy().tolist() == [["chrX", 99, 100, "rs1", "unknown", "", ""]]
+    assert rows[PLAIN].to_numpy().tolist() == [["chrX", 99, 100, "rs1", "unknown", "", ""]]
 
 
 @pytest.mark.parametrize(
@@ -96,3 +102,25 @@ def test_a_bed_gives_kinds_by_labels_or_alleles(tmp_path, hg19):
     text = "chr start end name ref alt\n1 5 900 INV . .\n1 5 900 x . .\n1 5 6 z . .\n1 5 6 INS C A\n"
     kinds = read_variants(saved(tmp_path, text), hg19)[0]["kind"]
     assert kinds.tolist() == ["inversion", "unknown", "unknown", "substitution"]
+
+
+def test_rows_that_give_no_variant_keep_their_place_in_the_file(tmp_path, hg19):
+    text = "SNP,CHR,BP,REF,ALT\na,1,NA,A,G\nb,chrUn_x,5,A,G\nc,1,7,A,T\nd,MT,99999,A,G\ne,2,9,A,.\nf,2,9,A,C\n"
+    rows = read_variants(saved(tmp_path, text), hg19)[0]
+    assert rows[["name", "chrom", "end", "unusable"]].to_numpy().tolist() == [
+        ["a", "chr1", 0, "no position"],
+        ["b", "chrUn_x", 5, "unknown chromosome"],
+        ["c", "chr1", 7, ""],
+        ["d", "chrM", 99999, "past the chromosome's end"],
+        ["e", "chr2", 9, "no allele"],
+        ["f", "chr2", 9, ""],
+    ]
+
+
+@pytest.mark.parametrize("header", ["A1 A2", "effect_allele other_allele", "ALLELE1 ALLELE0"])
+def test_an_effect_allele_is_not_taken_for_the_alternative(tmp_path, hg19, header):
+    rows = read_variants(saved(tmp_path, f"CHR SNP BP {header}\n1 rs1 100 a g\n1 rs2 200 A AT\n"), hg19)[0]
+    assert rows[["kind", "ref", "alt", "either"]].to_numpy().tolist() == [
+        ["substitution", "", "", "AG"],
+        ["unknown", "", "", ""],
+    ]
