@@ -62,13 +62,15 @@ def check(study: Study | PathLike, report: Reporter = quiet) -> list[Finding]:
 
 
 def rank_variants(
-    study: Study | PathLike, cell_line: str, variants: PathLike, report: Reporter = quiet
+    study: Study | PathLike, cell_line: str, variants: PathLike, report: Reporter = quiet, *, all_rows: bool = False
 ) -> pd.DataFrame:
-    """The variants of a BED or VCF that hit a site, by the predicted change in loops."""
+    """The variants of a file by the predicted change in loops. `all_rows` adds those far from any site."""
     study = with_files(study, report)
     rows, summary = read_variants(Path(variants), study.assembly)
     task = default_prediction(study, cell_line)
     build_or_keep(study, [task.model, task.landscape], None, report)
     ranked = ranking.rank_variants(WhatIf(study, task, study.stored_or_run), rows)
-    log.info(f"{summary} {len(ranked):,} of them hit a site.")
+    log.info(f"{summary} {ranking.summary(ranked)}")
+    if not all_rows:
+        ranked = ranking.of_interest(ranked)
     return ranked.assign(data="simulated") if study.spec.simulated else ranked

@@ -142,15 +142,16 @@ def predict(
 
 def variants(
     study: StudyPath,
-    file: Annotated[Path, typer.Argument(help="Variants as BED or VCF.")],
+    file: Annotated[Path, typer.Argument(help="Variants as VCF, BED or a table of positions.")],
     cell_line: Annotated[str, typer.Option()],
+    all_rows: Annotated[bool, typer.Option("--all", help="List every row of the file, each with its status.")] = False,
     out: Output = None,
 ) -> None:
-    """Rank the variants that hit a site by the predicted change in loops."""
+    """Rank variants by the predicted change in loops."""
     from .. import api
 
     with piped(file) as readable, progress() as report:
-        ranking = api.rank_variants(study, cell_line, readable, report)
+        ranking = api.rank_variants(study, cell_line, readable, report, all_rows=all_rows)
     print_table(ranking, out, [study, file])
 
 

@@ -9,7 +9,6 @@ from ...core import steps
 from ...core.analyses.prediction.calls import convergent_share, is_called, precision_and_recall
 from ...core.analyses.prediction.quality import OBSERVED, SCORERS, Assessment, Quality
 from ...core.analyses.prediction.tasks import Prediction, default_prediction, training_lines
-from ...core.analyses.variants.ranking import NOT_MODELLED
 from ...core.genome.arrays import Array
 from ...core.genome.loop_genes import with_genes
 from ...core.pairs.candidates import Candidates
@@ -225,7 +224,7 @@ def variants(view: View) -> Iterator[Block]:
             cell=cell,
             scores=OWN_MODEL,
             locus=f"{row['Chromosome']}:{max(row['Start'] - 500_000, 1)}-{row['End'] + 500_000}",
-            edits=[] if row["Taken as"].startswith(NOT_MODELLED) else [row["Taken as"]],
+            edits=row["Taken as"].split(",") if row["Taken as"] else [],
         ),
     )
 

@@ -1,67 +1,81 @@
-"""Variants ranked by what the loss of the sites that they hit would do to the loops."""
-
-from functools import cache
+"""Variants ranked by what they would do to the loops."""
 
 import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ...genome.intervals import overlapping
-from ...genome.locus import Locus
-from ...io.alleles import MAX_SHORT_BASES, Kind
-from ...pairs.sites import site_axis
-from ..prediction.landscape import MOTIF_REACH
+from ...io.variants import Unusable
+from ...study.inputs.annotations import GENES
+from .consequences import Status, consequences, view_of
 from .edits import Edit
-from .what_if import MAX_VIEW, WhatIf
+from .genes import affected_genes, gene_names, visible_changes
+from .what_if import Trial, WhatIf
 
-MAX_VARIANT_HITS = 5000
-NOT_MODELLED = "not modelled"
-# These can be taken as a loss. Any other kind moves or adds sequence, and its sites may well stay bound.
-_LOSSES = (Kind.SUBSTITUTION, Kind.INDEL, Kind.DELETION, Kind.UNKNOWN)
-_MARGINS_A_SPAN = 10  # pairs within a tenth of max_span of the edit are summed
-_COLUMNS = ["name", "chrom", "start", "end", "sites_hit", "edit", "predicted_change", "lost", "gained"]
+MAX_MODELLED = 200_000  # about ten minutes on two cores
+COLUMNS = [
+    "name", "chrom", "start", "end", "sites_hit", "edit", "predicted_change", "lost", "gained",
+    "kind", "status", "binding_change", "genes", "ref", "alt",
+]  # fmt: skip
+_STATUSES = [status.value for status in (*Status, *Unusable)]
+_UNLISTED = [Status.NO_SITE, *Unusable]
 
 
-def _sites_hit(what_if: WhatIf, variants: pd.DataFrame) -> pd.DataFrame:
-    """The variants that hit a site, with the `first_site` and `last_site` that they hit and `sites_hit`."""
-    assembly = what_if.study.assembly
-    axis = site_axis(what_if.sites, assembly)
-    starts, ends = (assembly.linear(variants["chrom"], variants[column]) for column in ("start", "end"))
-    variant, site = overlapping(starts, ends, axis - MOTIF_REACH, axis + MOTIF_REACH + 1)
-    positions = pd.Series(what_if.sites["position"].to_numpy()[site]).groupby(variant)
-    hits = positions.agg(first_site="min", last_site="max", sites_hit="size")
-    return variants.reset_index(drop=True).join(hits, how="inner")
+def _effects(what_if: WhatIf, edit_lists: list[tuple[Edit, ...]]) -> pd.DataFrame:
+    """For each list of edits: the scores `lost` and `gained` over the pairs around it, and the `genes` affected."""
+    study, count = what_if.study, len(edit_lists)
+    trials = [Trial(edits, view_of(edits, study.settings.max_span)) for edits in edit_lists]
+    lost, gained = np.zeros((2, count))
+    visible = []
+    for pairs in what_if.compare_each(trials):
+        trial, change = pairs["trial"].to_numpy(), pairs["change"].to_numpy()
+        lost += np.bincount(trial, (-change).clip(min=0), count)
+        gained += np.bincount(trial, change.clip(min=0), count)
+        visible.append(visible_changes(pairs))
+    names, genes = [""] * count, GENES.task(study.spec)
+    if genes and visible:
+        changes = pd.concat(visible).rename(columns={"trial": "variant"})
+        names = gene_names(affected_genes(changes, study.stored_or_run(genes).rows, study.assembly), count)
+    return pd.DataFrame({"lost": lost, "gained": gained, "genes": pd.Series(names, dtype="str")})
 
 
 def rank_variants(what_if: WhatIf, variants: pd.DataFrame) -> pd.DataFrame:
-    """The variants within 200 bp of a site, by the summed change of loop scores if that site is lost.
+    """A row for each of `read_variants`, by the summed change of the loop scores around it, the largest first.
 
-    No sequence is modelled, so for a short variant this is the worst case. Inversions, duplications and other
-    rearrangements come last, with no effect and with `not modelled: KIND` as their edit.
+    `edit` holds the what-if edits that stand for the variant, between commas. Rows without a predicted change come
+    last, by status and then in the file's order.
     """
-    hits = _sites_hit(what_if, variants)
-    if len(hits) > MAX_VARIANT_HITS:
+    rows, edits_of = consequences(what_if.study, what_if.sites, variants)
+    distinct = {edits: number for number, edits in enumerate(dict.fromkeys(edits_of.values()))}
+    if len(distinct) > MAX_MODELLED:
         raise InputError(
-            f"{len(hits):,} variants hit a site; the limit is {MAX_VARIANT_HITS:,}. Filter or split the file."
+            f"{len(distinct):,} variants would change a site or move one; the limit is {MAX_MODELLED:,}. "
+            "Filter or split the file."
         )
+    effects = _effects(what_if, list(distinct)).iloc[[distinct[edits] for edits in edits_of.values()]]
+    texts = pd.array([",".join(map(str, edits)) for edits in edits_of.values()], dtype="str")
+    rows = rows.join(effects.assign(edit=texts).set_axis(pd.Index(list(edits_of), dtype=int)))
+    rows = rows.fillna({"edit": "", "genes": ""})
+    rows.loc[rows["status"] == Status.SAME_MOTIF, ["lost", "gained"]] = 0.0
+    rows["predicted_change"] = rows["lost"] + rows["gained"]
+    order = np.lexsort((pd.Index(_STATUSES).get_indexer(rows["status"]), -rows["predicted_change"].fillna(-1)))
+    return rows[COLUMNS].iloc[order].reset_index(drop=True)
 
-    @cache
-    def effect(edit: Edit) -> tuple[float, float, float]:
-        margin = what_if.study.settings.max_span // _MARGINS_A_SPAN
-        view = Locus(edit.chrom, edit.start - margin, edit.end + margin)
-        if view.width > MAX_VIEW:
-            return np.nan, np.nan, np.nan
-        change = what_if.compare([edit], view)["change"]
-        return change.abs().sum(), (-change.clip(upper=0)).sum(), change.clip(lower=0).sum()
 
-    rows = []
-    for hit in hits.itertuples():
-        variant = (hit.name, hit.chrom, hit.start, hit.end, hit.sites_hit)
-        if hit.kind not in _LOSSES:
-            rows.append((*variant, f"{NOT_MODELLED}: {hit.kind}", np.nan, np.nan, np.nan))
-            continue
-        edit = Edit("delete", hit.chrom, hit.first_site, hit.last_site + 1)
-        if hit.end - hit.start > MAX_SHORT_BASES:
-            edit = Edit("cut", hit.chrom, min(hit.start, edit.start), max(hit.end, edit.end))
-        rows.append((*variant, str(edit), *effect(edit)))
-    return pd.DataFrame(rows, columns=_COLUMNS).sort_values("predicted_change", ascending=False, ignore_index=True)
+def of_interest(ranking: pd.DataFrame) -> pd.DataFrame:
+    """Without the rows that give no variant, and the variants that are far from any site."""
+    far_mismatch = ranking["status"].isin([Status.MISMATCH, Status.SWAPPED]) & (ranking["sites_hit"] == 0)
+    return ranking[~ranking["status"].isin(_UNLISTED) & ~far_mismatch].reset_index(drop=True)
+
+
+def summary(ranking: pd.DataFrame) -> str:
+    """How many rows have each status, and what to do about alleles that the genome does not have."""
+    counts = ranking["status"].value_counts().reindex(_STATUSES, fill_value=0)
+    by_status = "; ".join(f"{count:,} {status}" for status, count in counts.items() if count)
+    sentences = [f"By status, {len(ranking):,} in all: {by_status}."]
+    if counts[Status.WORST_CASE]:
+        sentences.append("A worst case takes the site as lost, for want of the alleles or of the genome's sequence.")
+    if counts[Status.MISMATCH]:
+        sentences.append("In a mismatch the genome has neither allele: is the file on another assembly or strand?")
+    if counts[Status.SWAPPED]:
+        sentences.append("Where alleles are swapped the genome has ALT, not REF: `bcftools norm -c s` puts that right.")
+    return " ".join(sentences)

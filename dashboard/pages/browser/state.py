@@ -231,4 +231,4 @@ def placed_edits(view: View) -> list[PlacedEdit]:
 
 def edits(view: View) -> list[Edit]:
     """Those that change anything."""
-    return [edit.made for edit in placed_edits(view) if edit.sites_hit or edit.made.action == "cut"]
+    return [edit.made for edit in placed_edits(view) if edit.sites_hit or edit.made.rearranges]

@@ -1,12 +1,13 @@
 """The what-if tool: its buttons, and the changes that it predicts."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 from dash import html
 
 from ....core.analyses.prediction.tasks import Prediction
-from ....core.analyses.variants.edits import ACTIONS, WEAKENED, Edit, PlacedEdit
+from ....core.analyses.variants.edits import ACTIONS, WEAKENED, Edit, Motif, PlacedEdit
 from ....core.analyses.variants.what_if import MAX_VIEW, WhatIf
 from ....core.errors import InputError
 from ....core.genome.locus import Locus, parse_region
@@ -27,14 +28,45 @@ from .arcs import with_links
 
 _VISIBLE_CHANGE = 0.03
 _REACH = length(SNAP_REACH)
-_DONE = {"delete": "site deleted", "weaken": "site weakened", "flip": "motif flipped", "cut": "deleted"}
+_DONE = {
+    "delete": "site deleted",
+    "weaken": "site weakened",
+    "flip": "motif flipped",
+    "cut": "deleted",
+    "invert": "inverted",
+    "duplicate": "duplicated",
+}
+_WITHOUT_SITES = {
+    "cut": "only brings its two sides closer",
+    "invert": "changes nothing",
+    "duplicate": "only moves its two sides apart",
+}
+_REGION_HINTS = {
+    "cut": "Removes its {:,} bp and closes the gap",
+    "invert": "Reverses the order and the direction of the sites in its {:,} bp",
+    "duplicate": "Puts a second copy of its {:,} bp right after it",
+}
+_FACTORS = (0.001, 1000)
+_USUAL_FACTOR, _USUAL_INSERTION = "2", "50,000"
+
+
+def _motif_words(motif: Motif | None) -> str:
+    if motif is None:
+        return ""
+    if motif.bits <= 0:
+        return ", motif lost"
+    return f", motif of {motif.bits:.1f} bits pointing {'right' if motif.forward else 'left'}"
 
 
 def _edit_words(edit: Edit) -> str:
     place = str(Locus(edit.chrom, edit.start, edit.end))
     if edit.end - edit.start == 1:
         place = f"{edit.chrom}:{edit.end:,}"
-    size = f" ({edit.end - edit.start:,} bp)" if edit.action == "cut" else ""
+    if edit.action == "insert":
+        return f"{edit.bases:,} bp inserted after {edit.chrom}:{edit.end:,}"
+    if edit.action == "scale":
+        return f"{place} binding × {edit.factor:.3g}{_motif_words(edit.motif)}"
+    size = f" ({edit.end - edit.start:,} bp)" if edit.rearranges else ""
     return f"{place}{size} {_DONE[edit.action]}"
 
 
@@ -45,8 +77,12 @@ def edits_in_words(view: View) -> str:
 
 def _remark(edit: PlacedEdit, cell: str) -> Text | None:
     asked, made = edit.asked, edit.made
-    if made.action == "cut" and not edit.sites_hit:
-        return Text(f"{_edit_words(made)}: it hits no site of {cell}, and only brings its two sides closer.")
+    if made.action == "insert":
+        return Text(f"{_edit_words(made)}: the new bases hold no site, and only move the two sides apart.")
+    if made.rearranges and not edit.sites_hit:
+        return Text(f"{_edit_words(made)}: it hits no site of {cell}, and {_WITHOUT_SITES[made.action]}.")
+    if made.action == "duplicate":
+        return Text(f"{_edit_words(made)}: both copies are drawn in one place, and a pair scores as its best copy.")
     if not edit.sites_hit:
         words = f"{_edit_words(asked)}: it hits no site, as {cell} has none left within {_REACH}. It changes nothing."
         return Text(words, "warning")
@@ -73,6 +109,65 @@ def _edit_list(view: View, cell: str) -> Iterator[Block]:
         yield Text(f"Only the first {state.MAX_EDITS} of these {len(texts)} edits are made. Remove some.", "warning")
 
 
+def _button(view: View, edit: Edit, hint: str = "") -> Button:
+    cleared: dict[str, Any] = {"region": None} if edit.rearranges else {}
+    return Button(ACTIONS[edit.action], link(edits=[*state.edit_texts(view), str(edit)], **cleared), hint=hint)
+
+
+def _number(text: str, least: float, most: float) -> float | None:
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return number if least <= number <= most else None
+
+
+def _site_controls(view: View, chrom: str, position: int, last: list[Button]) -> Iterator[Block]:
+    place = chrom, position, position + 1
+    field = Field("Binding ×", "factor", view.text("factor") or _USUAL_FACTOR, _USUAL_FACTOR)
+    factor, scale = _number(str(field.value).replace(",", "."), *_FACTORS), []
+    if factor:
+        scale.append(_button(view, Edit("scale", *place, factor), f"To {factor:g} times its height"))
+    yield Controls(
+        [
+            html.Strong(f"What if… site {chrom}:{position + 1:,}", className="field"),
+            _button(view, Edit("delete", *place)),
+            _button(view, Edit("weaken", *place), f"To {WEAKENED:.0%} of its height"),
+            _button(view, Edit("flip", *place)),
+            field,
+            *scale,
+            *last,
+        ]
+    )
+    if not factor:
+        yield Text(f"Give a factor from {_FACTORS[0]:g} to {_FACTORS[1]:,g}, such as 0.5 or 2.", "warning")
+
+
+def _region_controls(view: View) -> Iterator[Block]:
+    region = Field("Or a region", "region", view.text("region"), "chr8:128,700,000-128,800,000")
+    if not region.value:
+        yield Controls([region])
+        return
+    try:
+        span = parse_region(region.value, view.study.assembly)
+    except InputError as error:
+        yield Controls([region])
+        yield Text(str(error), "warning")
+        return
+    buttons = [
+        _button(view, Edit(action, span.chrom, span.start, span.end), hint.format(span.width))
+        for action, hint in _REGION_HINTS.items()
+    ]
+    field = Field("New bases", "bases", view.text("bases") or _USUAL_INSERTION, _USUAL_INSERTION)
+    bases, insert = _number(str(field.value).replace(",", ""), 1, MAX_VIEW), []
+    if bases:
+        edit = Edit("insert", span.chrom, span.end - 1, span.end, bases=round(bases))
+        insert.append(_button(view, edit, f"Adds {edit.bases:,} bp without any site"))
+    yield Controls([region, *buttons, field, *insert])
+    if not bases:
+        yield Text(f"Give the new bases as a number from 1 to {MAX_VIEW:,}, such as {_USUAL_INSERTION}.", "warning")
+
+
 def edit_controls(view: View) -> Iterator[Block]:
     """The what-if buttons, once a site or a region is chosen, and the edits so far."""
     if view.text("loop"):
@@ -83,27 +178,15 @@ def edit_controls(view: View) -> Iterator[Block]:
     cell, site = state.cells(view)[0], state.selected_site(view)
     if not state.genome_model(view, cell):
         raise InputError("What-if needs the genome-wide model, and that needs a peak file of sites.")
-    title, buttons, problems = "What if… click a diamond in the Sites lane", [], []
-    if site:
-        title = f"What if… site {site[0]}:{site[1] + 1:,}"
-        for action in ("delete", "weaken", "flip"):
-            edit = str(Edit(action, site[0], site[1], site[1] + 1))
-            hint = f"To {WEAKENED:.0%} of its height" if action == "weaken" else ""
-            buttons.append(Button(ACTIONS[action], link(edits=[*made, edit]), hint=hint))
-    elif asked and view.peek(Sites(cell)):
-        problems.append(f"{cell} has no site within {_REACH} of {asked[0]}:{asked[1] + 1:,}.")
-    region, cut = Field("Or a region", "region", view.text("region"), "chr8:128,700,000-128,800,000"), []
-    if region.value:
-        try:
-            span = parse_region(region.value, view.study.assembly)
-            edit = str(Edit("cut", span.chrom, span.start, span.end))
-            cut.append(Button(ACTIONS["cut"], link(edits=[*made, edit], region=None), hint=f"{span.width:,} bp"))
-        except InputError as error:
-            problems.append(str(error))
     undo = [Button("Undo", link(edits=made[:-1] or None))] if made else []
-    close = Button("Close", link(edits=None, site=None, region=None, whatif=None))
-    yield Controls([html.Strong(title, className="field"), *buttons, region, *cut, *undo, close])
-    yield from (Text(problem, "warning") for problem in problems)
+    close = Button("Close", link(edits=None, site=None, region=None, whatif=None, factor=None, bases=None))
+    if site:
+        yield from _site_controls(view, *site, [*undo, close])
+    else:
+        yield Controls([html.Strong("What if… click a diamond in the Sites lane", className="field"), *undo, close])
+        if asked and view.peek(Sites(cell)):
+            yield Text(f"{cell} has no site within {_REACH} of {asked[0]}:{asked[1] + 1:,}.", "warning")
+    yield from _region_controls(view)
     yield from _edit_list(view, cell)
 
 

@@ -19,15 +19,16 @@ def test_variants_rank_by_predicted_change(simulated, scored, tmp_path):
     assert api.rank_variants(simulated, "SimA", tmp_path / "v.bed")["name"].tolist() == ["strong", "weak"]
 
 
-def test_only_a_deletion_is_taken_as_the_loss_of_its_region(simulated, scored, tmp_path):
+def test_each_kind_of_rearrangement_has_its_own_edit(simulated, scored, tmp_path):
     chrom, site = scored.loc[scored["score"].idxmax(), ["chrom", "left"]]
     rows = [
-        f"{chrom}\t{site - 100}\t{kind}\tN\t<{kind}>\t.\t.\tSVLEN=500\n" for kind in ("INV", "DUP", "INS", "TRA", "DEL")
+        f"{chrom}\t{site - 900}\t{kind}\tN\t<{kind}>\t.\t.\tSVLEN=2500\n"
+        for kind in ("INV", "DUP", "INS", "TRA", "DEL")
     ]
     (tmp_path / "v.vcf").write_text("".join(rows))
     ranked = api.rank_variants(simulated, "SimA", tmp_path / "v.vcf").set_index("name")
-    assert ranked.index[0] == "DEL"
-    assert ranked.loc["DEL", "lost"] > 0
-    assert ranked.drop("DEL")[["predicted_change", "lost", "gained"]].isna().all(axis=None)
-    assert ranked.loc["INV", "edit"] == "not modelled: inversion"
-    assert len(ranked) == len(rows)
+    assert ranked["edit"].str.split("@").str[0].to_dict() == {
+        "DEL": "cut", "INV": "invert", "DUP": "duplicate", "INS": "insert", "TRA": "",
+    }  # fmt: skip
+    assert ranked.loc["TRA", "status"] == "not modelled"
+    assert ranked.loc["DEL", "lost"] > 0.5
