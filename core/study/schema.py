@@ -14,6 +14,8 @@ Group = Literal["architectural", "tf", "histone", "accessibility", "polymerase",
 Name = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]+$")]
 Source = Annotated[str, Field(min_length=1, pattern=r"^[^\x00]+$")]  # a path, a URL or an ENCODE accession
 
+LARGEST_SCALE = 1000  # no spike-in measures a larger ratio
+
 
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
@@ -73,6 +75,7 @@ class TrackFiles(_Section):
 
     file: Annotated[list[Source], BeforeValidator(_listed), Field(min_length=1)]
     combine: Literal["replicates", "strands"] | None = None
+    scale: float | None = Field(default=None, ge=1 / LARGEST_SCALE, le=LARGEST_SCALE)  # its amount, by a spike-in
 
 
 class CellLine(WithFiles):

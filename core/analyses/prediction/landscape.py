@@ -48,6 +48,13 @@ def motif_strand(landscape: pd.DataFrame) -> Array:
     return np.asarray(np.sign(landscape["motif_forward"] - landscape["motif_reverse"]).to_numpy())
 
 
+def site_signals(name: str, track: Track, sites: pd.DataFrame) -> dict[str, Array]:
+    """A track's two columns of a landscape, before they are ranked."""
+    edges = np.add.outer(sites["position"].to_numpy(), [-_SURROUNDINGS, -SITE_REACH, SITE_REACH, _SURROUNDINGS])
+    means = bin_windows(track, sites["chrom"], edges)
+    return {f"at:{name}": means[:, 1], f"around:{name}": means @ np.diff(edges[0])}
+
+
 def describe_sites(
     sites: pd.DataFrame,
     assembly: Assembly,
@@ -62,11 +69,9 @@ def describe_sites(
         weight=relative_strength(sites),
         **_motif_columns(axis, motifs, assembly),
     )
-    edges = np.add.outer(sites["position"].to_numpy(), [-_SURROUNDINGS, -SITE_REACH, SITE_REACH, _SURROUNDINGS])
     signal: dict[str, Array] = {}
     for name, track in tracks.items():
-        means = bin_windows(track, sites["chrom"], edges)
-        signal |= {f"at:{name}": ranked(means[:, 1]), f"around:{name}": ranked(means @ np.diff(edges[0]))}
+        signal |= {column: ranked(values) for column, values in site_signals(name, track, sites).items()}
     offsets = {name: peak_offsets(axis, rows, assembly) for name, rows in peaks.items()}
     no_offsets = np.zeros((len(axis), 1))
     of_ctcf = next((found for name, found in offsets.items() if name.upper() == CTCF), no_offsets)
