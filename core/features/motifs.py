@@ -121,15 +121,16 @@ def _windows_around(chroms: pd.Series, summits: Array, genome: Genome | None, ma
     return genome.windows(chroms.to_numpy(), starts, width)
 
 
-def _has_sequence(windows: Array) -> Array:
-    return np.asarray((windows != UNKNOWN).mean(axis=1) > 0.5)
+def has_sequence(windows: Array) -> Array:
+    """Whether most bases of each window are known."""
+    return np.asarray((windows != UNKNOWN).mean(axis=-1) > 0.5)
 
 
 def _scan(sites: pd.DataFrame, genome: Genome | None, matrix: MotifMatrix) -> pd.DataFrame:
     """The best match, however poor, of each site that has sequence. The index is the site's row number."""
     summits = sites["position"].to_numpy()
     windows = _windows_around(sites["chrom"], summits, genome, matrix)
-    rows = np.flatnonzero(_has_sequence(windows))
+    rows = np.flatnonzero(has_sequence(windows))
     matches = best_matches(windows[rows], matrix)
     start = scan_window(summits[rows], matrix)[0] + matches.offset
     columns = {"chrom": sites["chrom"].to_numpy()[rows], "start": start, "end": start + len(matrix)}
@@ -151,7 +152,7 @@ def _motif_table(
         listed = listed.assign(score=bits, scanned=False)[motifs.columns]
         if genome is not None:
             middles = (listed["start"] + listed["end"]).to_numpy() // 2
-            listed = listed[~_has_sequence(_windows_around(listed["chrom"], middles, genome, matrix))]
+            listed = listed[~has_sequence(_windows_around(listed["chrom"], middles, genome, matrix))]
         motifs = pd.concat([motifs, listed])
     order = np.argsort(assembly.linear(motifs["chrom"], motifs["start"]), kind="stable")
     return motifs.iloc[order].astype({"chrom": str, "strand": str}).reset_index(drop=True)
