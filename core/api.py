@@ -179,7 +179,8 @@ def predict(
     build_or_keep(study, [task], jobs, report)
     result = study.stored_or_run(task)
     candidates = study.results.basis(result, Candidates(cell_line)) or study.run(Candidates(cell_line))
-    rule = CallRule.asked(task.confidence(study.stored_or_run), precision, confidence)
+    landscape = study.results.basis(result, task.landscape) or study.run(task.landscape)
+    rule = CallRule.asked(task.confidence(landscape.sites), precision, confidence)
     return call_table(candidates.pairs, result.scores, rule)
 
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from ..core.analyses.balanced.baselines import Baseline
 from ..core.analyses.expression.fits import MODELS, ExpressionFit
+from ..core.analyses.prediction.fallback import ShippedModel
 from ..core.analyses.prediction.tasks import Prediction
 from ..core.features.subsets import Subset
 from ..core.pairs.sample import DEFAULT_NEGATIVES, NEGATIVES
@@ -42,6 +43,8 @@ def _cells(block: Chart | Table, view: View) -> str | None:
 
 
 def _model_of(task: Any) -> str | None:
+    if isinstance(task, Prediction) and isinstance(task.model, ShippedModel):
+        return f"Shipped model for {' + '.join(task.model.tracks)}"
     if isinstance(task, Prediction):
         return f"Genome-wide model of {listed(list(task.model.cells))}"
     if isinstance(task, ExpressionFit):

@@ -167,7 +167,10 @@ class View:
     def mapped_cells(self) -> list[str]:
         """The cell lines with loops, of which there must be one."""
         if not self.study.mapped_cells:
-            raise InputError("No cell line of this study has loops. Add a loop file on the Data page.")
+            raise InputError(
+                "This page needs loop calls, as from ChIA-PET, HiChIP or Hi-C, and no cell line of this study has any. "
+                "Add a loop file on the Data page. Without one, Browser and Predictions show predicted loops."
+            )
         return self.study.mapped_cells
 
     @property

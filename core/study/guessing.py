@@ -76,11 +76,16 @@ def _named(file: str, role: str, cells: Iterable[str]) -> Entry:
     return Entry(file, role, cell, "" if is_control(file) else track)
 
 
-def _rad21_peaks_as_sites(entries: list[Entry], folder: Path) -> list[Entry]:
-    """Beside RAD21 signal or reads, its peaks are no second track but give the sites."""
+def _peaks_as_sites(entries: list[Entry], folder: Path) -> list[Entry]:
+    """Beside RAD21 signal or reads, its peaks are no second track but give the sites.
+
+    So do CTCF's, in a cell line that has neither RAD21 nor loops.
+    """
     sites = []
+    better_served = {e.cell_line for e in entries if e.role in ("loops", "sites") or e.track.upper() == "RAD21"}
     for rivals in by_place(entries):
-        if rivals[0].track.upper() == "RAD21":
+        assay = rivals[0].track.upper()
+        if assay == "RAD21" or (assay == "CTCF" and rivals[0].cell_line not in better_served):
             peaks = [entry for entry in rivals if entry.holds(folder) == "peaks"]
             sites += peaks if len(peaks) < len(rivals) else []
     return [Entry(entry.file, "sites", entry.cell_line) if entry in sites else entry for entry in entries]
@@ -102,7 +107,7 @@ def guess_entries(folder: Path, files: Iterable[str], known: Sequence[Entry] = (
             replace(e, cell_line=only) if e.role in CELL_ROLES and not e.cell_line and not is_anonymous(e.file) else e
             for e in entries
         ]
-    return _rad21_peaks_as_sites(entries, folder)
+    return _peaks_as_sites(entries, folder)
 
 
 def guess_assembly(entries: Iterable[Entry]) -> str | None:

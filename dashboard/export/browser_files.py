@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
-from ...core.analyses.prediction.calls import DEFAULT_PRECISION, is_called
+from ...core.analyses.prediction.calls import CallRule
+from ...core.analyses.prediction.confidence import NO_PROMISE
 from ...core.analyses.prediction.tasks import default_prediction
 from ...core.engine.parts import Result
 from ...core.errors import InputError
@@ -18,7 +20,8 @@ from ...core.pairs.loops import Loops
 from ...core.pairs.sites import Sites
 from ...core.study.study import Study
 from ..loop_files import comment_line, commented_loops, row_name
-from ..wording import EARLIER, SIMULATED, cell_title, listed
+from ..pages.model_names import model_words
+from ..wording import EARLIER, SIMULATED, cell_title
 
 _SIZES_FILE = "genome.chrom.sizes"
 
@@ -46,12 +49,21 @@ def _predicted(study: Study, cell: str) -> bytes | None:
     except InputError:  # the study allows no prediction for this cell line
         return None
     candidates = study.results.basis(result, Candidates(cell)) if result else None
-    if not result or not candidates:
+    landscape = study.results.basis(result, task.landscape) if result else None
+    if not (result and candidates and landscape):
         return None
-    loops = as_loops(candidates.pairs, result.scores["score"])[is_called(result.scores, DEFAULT_PRECISION)]
-    model = f"genome-wide model of {listed(list(task.model.cells))}"
-    comment = comment_line(study, f"Predicted loops of {cell}", model, f"precision {DEFAULT_PRECISION}", _mark(result))
-    return commented_loops(loops, "bedpe", row_name(study, cell), comment)
+    confidence = task.confidence(landscape.sites)
+    rule = CallRule.asked(confidence)
+    loops = as_loops(candidates.pairs, result.scores["score"])[rule.calls(result.scores)]
+    if confidence:
+        name = (
+            row_name(study, cell) + "_" + pd.Series(confidence.tier_of(loops["strength"].to_numpy()), loops.index, str)
+        )
+        facts = [model_words(task.model), f"calls {rule}", NO_PROMISE, confidence.what_tests_found()]
+    else:
+        name, facts = row_name(study, cell), [f"genome-wide model of {cell}", f"precision {rule.precision}"]
+    comment = comment_line(study, f"Predicted loops of {cell}", *(fact.rstrip(".") for fact in facts), _mark(result))
+    return commented_loops(loops, "bedpe", name, comment)
 
 
 def _sites(study: Study, cell: str) -> bytes | None:

@@ -67,7 +67,7 @@ def selection(view: View) -> Iterator[Block]:
     if found:
         words = (
             "For your own cell type, the peaks that give the anchor sites (RAD21 by default) are needed in any case, "
-            "and the shipped model predicts loops from RAD21 and CTCF peaks alone."
+            "and the shipped model predicts loops from CTCF or RAD21 peaks alone."
         )
         first, *others = (steps["track"].head(FEW).tolist() for steps, _ in found.values())
         if others:

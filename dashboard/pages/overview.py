@@ -1,9 +1,10 @@
 """A picture of the study, what it found, and where to go next."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -12,8 +13,10 @@ from ...core.analyses.balanced.fits import Fit
 from ...core.analyses.balanced.importance import importance_task
 from ...core.analyses.balanced.profiles import AT_ANCHORS, Profile
 from ...core.analyses.balanced.selection import Selection
+from ...core.analyses.prediction.calls import CallRule
 from ...core.analyses.prediction.quality import Quality
-from ...core.analyses.prediction.tasks import default_prediction
+from ...core.analyses.prediction.tasks import can_predict, default_prediction
+from ...core.errors import InputError
 from ...core.features.subsets import ALL, ARCHITECTURAL, STANDARD
 from ...core.genome.windows import BINS
 from ...core.learning.algorithms.registry import ALGORITHMS, MAIN_ALGORITHM
@@ -31,6 +34,8 @@ from ..wording import MODEL_LABELS, TESTED_ON, cell_title, counted, listed
 from .assays import FEW
 from .browser import drawing, state
 from .measures import INTERVALS, NAME, measure, subset_columns
+from .model_names import model_words
+from .precision import confidence_of, motif_advice, tier_table
 from .protocol import pick_protocol
 
 _PICTURED_TRACKS = 4
@@ -45,11 +50,40 @@ _QUESTIONS = {
     "Which loops does the model predict?": ("Predictions", "/predictions"),
     "Could these scores be an artefact?": ("Can I trust this?", "/trust"),
 }
+_QUESTIONS_WITHOUT_LOOPS = {
+    "Which loops lie around a gene?": ("Browser", "/browser"),
+    "What if a site were lost or turned round?": ("Browser", "/browser?whatif=on"),
+    "Which loops does the model predict?": ("Predictions", "/predictions"),
+    "Which variants could change a loop?": ("Variants", "/variants"),
+}
+_QUESTION_OF_TWO_SAMPLES = {"Which loops differ between samples, and why?": ("Differences", "/differences")}
+
+
+def _predicted_in_words(view: View) -> str:
+    """For a study without loop calls. It is empty until a prediction is stored."""
+    study, counts, peaks, rule = view.study, [], set[str](), None
+    for cell in (cell for cell in study.cells if can_predict(study, cell)):
+        task = default_prediction(study, cell)
+        result = view.peek(task)
+        if result:
+            rule = CallRule.asked(confidence_of(view, task, result))
+            counts.append(f"{counted(rule.calls(result.scores).sum(), 'loop')} in {cell}")
+            peaks.update(task.model.tracks)
+    if not counts:
+        return ""
+    return (
+        f"From {listed(sorted(peaks))} peaks, the shipped model predicts {listed(counts)}, {rule}. The study has no "
+        "observed loops to check them against."
+    )
 
 
 def opening(view: View) -> Iterator[Block]:
     """The study in a sentence."""
     study = view.study
+    predicted = "" if study.mapped_cells else _predicted_in_words(view)
+    if predicted:
+        yield Text(predicted, "lead")
+        return
     candidates = [view.peek(Candidates(cell)) for cell in study.mapped_cells]
     counts = [pairs.report.kept for pairs in candidates if pairs and pairs.report]
     loops = f"{sum(counts):,} loops in " if counts and len(counts) == len(candidates) else ""
@@ -76,7 +110,11 @@ def _pictured_tracks(view: View, cell: str) -> list[str]:
 
 def picture(view: View) -> Iterator[Block]:
     """The locus on which the Browser opens, with a few tracks."""
-    cell = (view.study.mapped_cells or view.study.cells)[0]
+    study = view.study
+    cell = (study.mapped_cells or [cell for cell in study.cells if can_predict(study, cell)] or study.cells)[0]
+    predicted = "A predicted one comes from a model that was not trained on this chromosome."
+    if not study.mapped_cells:
+        predicted = "These are predictions, not measurements."
     # The picture ignores this page's address, and leaves it to the Browser to ask for what is not built.
     server_state = {name: view.text(name) for name in (PAGE_PATH, STUDY, RESULTS)}
     chosen = {"cell": cell, "tracks": joined(_pictured_tracks(view, cell))}
@@ -88,8 +126,7 @@ def picture(view: View) -> Iterator[Block]:
                 block,
                 name="picture",
                 figure=block.figure | {"config": {"staticPlot": True}},
-                caption="An arc joins the two anchors of a loop. A predicted one comes from a model that was not "
-                "trained on this chromosome.",
+                caption=f"An arc joins the two anchors of a loop. {predicted}",
             )
             yield Text("", link=("Open this locus in the Browser", link("/browser", cell=cell, locus=locus)))
         elif isinstance(block, Text) and block.kind == "warning":
@@ -97,7 +134,9 @@ def picture(view: View) -> Iterator[Block]:
 
 
 def window(view: View) -> Iterator[Block]:
-    """What the models are given."""
+    """What the models are given, where there are loops to train them on."""
+    if not view.study.mapped_cells:
+        return
     caption = (
         f"A drawing, not data. For a pair of anchors L apart, each track is cut into {BINS:,} bins, from L before the "
         "left anchor to L after the right one. Loops of any length then line up. Models learn from these bins which "
@@ -124,6 +163,8 @@ def holdings(view: View) -> Iterator[Block]:
             }
         )
     table = pd.DataFrame(rows, dtype=object)
+    if not study.mapped_cells:
+        table = table[["Cell line", "Tracks", "Sites", "Candidate pairs"]]
     yield Table(
         "study",
         "What the study holds",
@@ -217,12 +258,38 @@ def _findings(view: View) -> list[_Finding]:
     ]
 
 
+def _tier_link(cell: str, row: Mapping[str, Any]) -> str:
+    return link("/predictions", cell=cell, confidence=row["Confidence"])
+
+
+def _predictions(view: View) -> Iterator[Block]:
+    """What stands in for the findings in a study without loop calls."""
+    tables: list[Block] = []
+    notes: list[Block] = []
+    for number, cell in enumerate(view.study.cells, 1):
+        try:
+            task = default_prediction(view.study, cell)
+        except InputError as error:
+            notes.append(Text(str(error), "warning"))
+            continue
+        result = view.get(task)
+        confidence = confidence_of(view, task, result) if result else None
+        if result and confidence:
+            table = tier_table(
+                confidence, result.scores["score"].to_numpy(), f"{cell} by the {model_words(task.model)}"
+            )
+            tables.append(replace(table, name=f"tiers-{number}", link=partial(_tier_link, cell)))
+            notes += motif_advice(confidence)
+    yield from (*dict.fromkeys(notes), *tables)
+    words = "Importance, Models, Compare, Assays, Transfer and the checks learn from loop calls, so they are off."
+    yield Text(words, link=("Add a loop file on the Data page.", "/data"))
+
+
 def findings(view: View) -> Iterator[Block]:
     """The stored answers, with a column for each cell line that has loops."""
     cells = view.study.mapped_cells
     if not cells:
-        words = "No cell line has observed loops, so no model is trained here."
-        yield Text(words, "finding", ("See the predicted loops", "/predictions"))
+        yield from _predictions(view)
         return
     yield Controls([More([pick_protocol(view)])])
     rows, paths = [], {}
@@ -267,8 +334,11 @@ def summary(view: View) -> Iterator[Block]:
 
 def questions(view: View) -> Iterator[Block]:
     """Common questions, each linked to its answer."""
-    table = pd.DataFrame([(question, page) for question, (page, _) in _QUESTIONS.items()], columns=["Question", "Page"])
-    yield Table("next", "Start with a question", table, link=lambda row: _QUESTIONS[row["Question"]][1])
+    asked = _QUESTIONS
+    if not view.study.mapped_cells:
+        asked = _QUESTIONS_WITHOUT_LOOPS | (_QUESTION_OF_TWO_SAMPLES if len(view.study.cells) > 1 else {})
+    table = pd.DataFrame([(question, page) for question, (page, _) in asked.items()], columns=["Question", "Page"])
+    yield Table("next", "Start with a question", table, link=lambda row: asked[row["Question"]][1])
 
 
 PAGE = Page("/", "Overview", [opening, picture, findings, window, summary, questions, holdings])

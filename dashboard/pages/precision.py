@@ -1,7 +1,20 @@
-"""The precision that predicted loops are called at."""
+"""What predicted loops are called at: a precision for a cell line's own model, and a confidence for any other."""
 
-from ...core.analyses.prediction.calls import DEFAULT_PRECISION, LOWEST_PRECISION
-from ..blocks import Field
+import pandas as pd
+
+from ...core.analyses.prediction.calls import DEFAULT_PRECISION, LOWEST_PRECISION, CallRule
+from ...core.analyses.prediction.confidence import (
+    DEFAULT_CONFIDENCE,
+    NO_PROMISE,
+    TIER_NAMES,
+    Confidence,
+    and_above,
+    measured_range,
+)
+from ...core.analyses.prediction.tasks import Prediction
+from ...core.engine.parts import Result
+from ...core.genome.arrays import Array
+from ..blocks import Block, Choice, Field, Table, Text
 from ..view import View
 
 _HIGHEST_PRECISION, _STEP = 0.95, 0.05
@@ -17,3 +30,50 @@ def precision_slider(view: View) -> Field:
     hint = "The share of predicted loops that should be observed ones"
     limits = (LOWEST_PRECISION, _HIGHEST_PRECISION, _STEP)
     return Field("Precision to aim for", "precision", f"{chosen_precision(view):.2f}", hint, limits)
+
+
+def pick_confidence(view: View) -> Choice:
+    """The control for the lowest tier that is called."""
+    labels = {tier: and_above(tier).capitalize() for tier in TIER_NAMES}
+    return view.pick("Confidence", "confidence", labels, DEFAULT_CONFIDENCE)
+
+
+def confidence_of(view: View, task: Prediction, result: Result) -> Confidence | None:
+    """The tiers of a prediction's result, or of one made from it."""
+    return task.confidence(view.basis(result, task.landscape).sites) if task.model.for_others else None
+
+
+def chosen_rule(view: View, task: Prediction, result: Result) -> CallRule:
+    """From the URL. `result` is as for `confidence_of`."""
+    confidence = confidence_of(view, task, result)
+    if confidence:
+        return CallRule.asked(confidence, tier=str(pick_confidence(view).value))
+    return CallRule.asked(None, chosen_precision(view))
+
+
+def tier_table(confidence: Confidence, scores: Array, whose: str) -> Table:
+    """How many pairs each tier holds, and what tests found in it."""
+    counts = confidence.tier_of(scores).value_counts()
+    table = pd.DataFrame(
+        {
+            "Confidence": tier["name"],
+            "Score from": tier["score"],
+            "Loops here": counts[tier["name"]],
+            "Observed in test lines": measured_range(tier),
+        }
+        for tier in confidence.tiers
+    )
+    tests = ", ".join(dict.fromkeys(line for tier in confidence.tiers for line in tier["measured"]))
+    caption = NO_PROMISE
+    if tests:
+        caption += (
+            f" The last column is the share of a tier that a loop assay detected where the shipped model was tested "
+            f"({tests}). It depends much on that assay's depth."
+        )
+    return Table("tiers", f"Predicted loops by confidence, {whose}", table, caption, wide=False)
+
+
+def motif_advice(confidence: Confidence) -> list[Block]:
+    """A note if the sites of some chromosome have no motifs."""
+    words = confidence.lack_of_motifs()
+    return [Text(words, link=("Add a genome on the Data page.", "/data"))] if words else []

@@ -6,14 +6,16 @@ import pandas as pd
 from dash import html
 
 from ...core import steps
-from ...core.analyses.prediction.calls import convergent_share, is_called, precision_and_recall
+from ...core.analyses.prediction.calls import CallRule, convergent_share, precision_and_recall
+from ...core.analyses.prediction.fallback import ShippedModel
 from ...core.analyses.prediction.quality import OBSERVED, SCORERS, Assessment, Quality
 from ...core.analyses.prediction.tasks import Prediction, default_prediction, training_lines
+from ...core.errors import InputError
 from ...core.genome.arrays import Array
 from ...core.genome.loop_genes import with_genes
 from ...core.pairs.candidates import Candidates
 from ...core.pairs.coverage import name_some
-from ...core.pairs.sites import has_peak_sites, require_peak_sites
+from ...core.pairs.sites import require_peak_sites
 from ...core.study.inputs.annotations import GENES
 from ..blocks import Block, Button, Chart, Controls, Table, Text
 from ..components.controls import attributes
@@ -24,7 +26,7 @@ from ..view import JOBS, Page, View, link
 from ..wording import counted, listed
 from .model_names import OWN_MODEL, call_parameters, model_words
 from .pair_tables import observed_words, pair_link, pair_table
-from .precision import chosen_precision, precision_slider
+from .precision import chosen_rule, motif_advice, pick_confidence, precision_slider, tier_table
 from .study_data import annotated
 
 _COLOURS = dict(zip(SCORERS.values(), (BLUE, ORANGE, PALE), strict=True))
@@ -46,28 +48,37 @@ def _sources(view: View) -> list[str]:
 
 
 def _prediction(view: View) -> Prediction:
-    source = view.choice("source", _sources(view))
-    return default_prediction(view.study, _cell(view), [source] if source in view.study.cells else ())
+    sources = _sources(view)
+    source = view.choice("source", sources)
+    return default_prediction(view.study, _cell(view), () if source == sources[0] else [source])
 
 
 def controls(view: View) -> Iterator[Block]:
-    """The cell line, the model and the precision."""
+    """The cell line, the model, and the precision or confidence."""
     cell = view.pick("Cell line", "cell", view.study.cells)
-    if not has_peak_sites(view.study, str(cell.value)):
+    try:
+        across_samples = _prediction(view).model.for_others
+    except InputError:
         yield Controls([cell])
-    yield Controls([cell, view.pick("Trained on", "source", _sources(view)), precision_slider(view)])
+        raise
+    cut_off = pick_confidence(view) if across_samples else precision_slider(view)
+    yield Controls([cell, view.pick("Trained on", "source", _sources(view)), cut_off])
 
 
-def _sentence(task: Prediction, pairs: pd.DataFrame, calls: Array) -> str:
-    words = (
-        f"The model predicts {counted(calls.sum(), 'loop')} among {len(pairs):,} candidate pairs in {task.cell}, from "
-        f"{counted(len(task.model.tracks), 'track')}."
-    )
-    if "label" not in pairs:
+def _sentence(task: Prediction, pairs: pd.DataFrame, calls: Array, rule: CallRule) -> str:
+    model, loops = task.model, counted(calls.sum(), "loop")
+    among = f"among {len(pairs):,} candidate pairs in {task.cell}"
+    if isinstance(model, ShippedModel):
         return (
-            f"{words} It learnt from {listed(list(task.model.cells))}; the precision holds there, and may be lower "
-            "here."
+            f"The shipped model predicts {loops} {rule} {among}, from its {listed(list(model.tracks))} peaks. "
+            f"It learnt from the loops of {listed(list(model.cells))}."
         )
+    tracks = counted(len(model.tracks), "track")
+    words = f"The model predicts {loops} {among}, from {tracks}."
+    if model.for_others:
+        words = f"The model of {listed(list(model.cells))} predicts {loops} {rule} {among}, from {tracks}."
+    if "label" not in pairs:
+        return words
     precision, recall = precision_and_recall(pairs, calls)
     words += (
         f" On held-out chromosomes {precision:.0%} of them are observed, and they find {recall:.0%} of the observed "
@@ -123,6 +134,8 @@ def _lists(assessed: Assessment, on_lists: pd.DataFrame, calls: Array, whose: st
 
 
 def _whose(task: Prediction) -> str:
+    if isinstance(task.model, ShippedModel):
+        return f"{task.cell} by the {model_words(task.model)}"
     return task.cell + (f" by the model of {listed(list(task.model.cells))}" if task.model.for_others else "")
 
 
@@ -131,8 +144,12 @@ def quality(view: View) -> Iterator[Block]:
     task = _prediction(view)
     assessed = view.need(Quality(task))
     pairs = view.basis(assessed, Candidates(task.cell)).pairs
-    calls = is_called(view.basis(assessed, task).scores, chosen_precision(view))
-    yield Text(_sentence(task, pairs, calls), "lead")
+    scores, rule = view.basis(assessed, task).scores, chosen_rule(view, task, assessed)
+    calls = rule.calls(scores)
+    yield Text(_sentence(task, pairs, calls, rule), "lead")
+    if rule.confidence:
+        yield from motif_advice(rule.confidence)
+        yield tier_table(rule.confidence, scores["score"].to_numpy(), _whose(task))
     yield from _curves(assessed, pairs, _whose(task))
     yield from _convergence(view.basis(assessed, task.landscape).sites, pairs, calls, _whose(task))
     if assessed.listed is not None:
@@ -145,16 +162,18 @@ def calls_table(view: View) -> Iterator[Block]:
     result = view.peek(task)
     if not result:
         return
-    calls = is_called(result.scores, chosen_precision(view))
+    rule = chosen_rule(view, task, result)
+    calls = rule.calls(result.scores)
     rows = view.basis(result, Candidates(task.cell)).pairs[calls].assign(score=result.scores["score"][calls])
     rows = with_genes(rows, annotated(view, GENES), view.study.assembly).sort_values("score", ascending=False)
     observed = {"Observed": observed_words(rows)} if "label" in rows else {}
-    table = pair_table(rows, Score=rows["score"], **observed)
+    tiers = {"Confidence": rule.confidence.tier_of(rows["score"].to_numpy()).astype(str)} if rule.confidence else {}
+    table = pair_table(rows, Score=rows["score"], **tiers, **observed)
     called_by = call_parameters(view.study, task.model, rows)
     caption = "Positions are 1-based. Genes start within 5 kb of the anchor. Click a row to see it in the browser."
     yield Table(
         "calls",
-        f"Predicted loops at a precision of {chosen_precision(view):.2f}, {_whose(task)}",
+        f"Predicted loops {rule}, {_whose(task)}",
         table,
         caption,
         link=lambda row: pair_link(row, cell=task.cell, **called_by[row["Chromosome"]]),

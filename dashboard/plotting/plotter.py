@@ -2,6 +2,7 @@
 
 import logging
 
+from ...core.analyses.prediction.analysis import shipped_predictions
 from ...core.analyses.variants.what_if import MAX_VIEW
 from ...core.engine.progress import Reporter
 from ...core.engine.runner import run_tasks
@@ -68,7 +69,7 @@ class Plotter:
         if known and self._study.stored(known[state.chosen_scores(view, cell)]):
             return
         if asked or self._options.threshold is not None:
-            remedy = f"{_BUILD} makes them" if known else "They need a cell line with loops to learn from"
+            remedy = f"{_BUILD} makes them" if known else "They need CTCF or RAD21 peaks, or loops to learn from"
             raise InputError(f"{cell} has no stored scores to draw. {remedy}.")
         if known:
             self._warn(f"{cell} is drawn without predicted loops. {_BUILD} adds them.")
@@ -76,7 +77,7 @@ class Plotter:
     def _check_what_if(self, view: View, cell: str) -> None:
         model = state.genome_model(view, cell)
         if model is None:
-            raise InputError("Edits need the genome-wide model, and that needs loops and a peak file of sites.")
+            raise InputError("Edits need the genome-wide model, and that needs CTCF or RAD21 peaks as sites.")
         if not self._study.stored(model):
             raise InputError(f"Edits need the genome-wide model of {cell}. {_BUILD} makes it.")
         for edit in state.placed_edits(view):
@@ -93,9 +94,18 @@ class Plotter:
         if problems:
             raise InputError(problems[0])
 
+    def _predict_by_shipped_model(self, view: View) -> None:
+        """It needs no training. Peaks that it refuses can still be drawn."""
+        for quality in shipped_predictions(self._study, state.cells(view)):
+            try:
+                self._build(quality.prediction)
+            except InputError as error:
+                self._warn(str(error))
+
     def _get_ready(self, view: View) -> None:
         study = self._study
         self._check_additions(view)
+        self._predict_by_shipped_model(view)
         tasks: list[AnyTask | None] = [MOTIFS.task(study.spec)]
         if self._options.edits:
             self._check_what_if(view, state.cells(view)[0])

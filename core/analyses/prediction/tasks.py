@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...engine.archive import Archive
 from ...engine.parts import Entries, Part, Result
-from ...engine.task import Getter, Task
+from ...engine.task import Task
 from ...errors import InputError
 from ...features.subsets import ARCHITECTURAL, Subset
 from ...learning import cross_validation
@@ -159,9 +159,9 @@ class Prediction(Task[Study, GenomeScores]):
         """The cell line's sites as the model sees them."""
         return self.model.landscape(self.cell)
 
-    def confidence(self, get: Getter) -> Confidence | None:
+    def confidence(self, landscape: pd.DataFrame) -> Confidence | None:
         """Its tiers. A cell line's own model has none, since its precision is measured on held-out chromosomes."""
-        return Confidence.of(self.model.tracks, get(self.landscape).sites) if self.model.for_others else None
+        return Confidence.of(self.model.tracks, landscape) if self.model.for_others else None
 
     def describe(self) -> str:
         return f"{self.cell}: predicting loops genome-wide"

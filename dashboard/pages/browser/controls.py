@@ -44,6 +44,10 @@ def navigation(view: View) -> Iterator[Block]:
         items.append(Choice("Scores", "scores", labels, state.chosen_scores(view, cell), clears=["threshold"]))
     if scored and scored.scores is not None:
         hint = "It starts where there are about as many predicted loops as observed ones"
+        if scored.confidence and cell not in view.study.mapped_cells:
+            hint = "Confidence is " + ", ".join(
+                f"{tier['name']} from {tier['score']:g}" for tier in scored.confidence.tiers
+            )
         items.append(Field("Score threshold", "threshold", f"{state.threshold(view, scored):.3f}", hint, (0, 1, 0.001)))
     if state.genome_model(view, cell):
         items.append(Button("What if…", link(whatif="on"), hint="Predict the effect of changing a site or a region"))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from ....core.analyses.prediction.confidence import NO_PROMISE, NO_TIER
 from ....core.errors import InputError
 from ....core.genome.locus import Locus
 from ....core.io.contacts import read_contacts
@@ -12,7 +13,7 @@ from ....core.pairs.sites import Sites, has_sites
 from ....core.study.inputs.contacts import CONTACTS
 from ...blocks import Block, Chart, Text
 from ...figures.locus import LocusFigure
-from ...figures.theme import BLUE, GOLD, GREY, ORANGE, RED
+from ...figures.theme import BLUE, GOLD, GREY, ORANGE, PALE, RED, SKY
 from ...view import View, link
 from ...wording import counted, length
 from ..lane_looks import lane_looks
@@ -25,6 +26,12 @@ from .highlights import draw_highlights
 from .what_if import change_tables, draw_changes, edits_in_words
 
 _HIT, _MISS = "Hit (observed and predicted)", "Miss (observed, not predicted)"
+_TIER_LOOKS = {  # the surest are drawn last, on top
+    NO_TIER: ("Below low confidence", PALE),
+    "low": ("Low confidence", GREY),
+    "medium": ("Medium confidence", SKY),
+    "high": ("High confidence", BLUE),
+}
 _OBSERVED_WEIGHT, _SELECTED_WEIGHT = 1.2, 3
 _MAX_WARNINGS = 12  # about an address, which may hold any amount of junk
 
@@ -38,6 +45,14 @@ def _in_view(view: View, scored: state.Scored, locus: Locus) -> pd.DataFrame:
 
 def _is_assayed(scored: state.Scored, chrom: str) -> bool:
     return bool(scored.pairs["assayed"].to_numpy()[scored.on(chrom)].any())
+
+
+def _unverified_kinds(scored: state.Scored, pairs: pd.DataFrame) -> list[tuple[pd.Series, str, str]]:
+    """The calls with their names and colours, where no observed loop tells hits from misses."""
+    if not scored.confidence:
+        return [(pairs["called"], "Predicted", BLUE)]
+    tiers = scored.confidence.tier_of(pairs["score"].to_numpy())
+    return [(pairs["called"] & (tiers == tier), name, colour) for tier, (name, colour) in _TIER_LOOKS.items()]
 
 
 def _arcs(view: View, figure: LocusFigure, cell: str, scored: state.Scored, pairs: pd.DataFrame) -> None:
@@ -63,7 +78,7 @@ def _arcs(view: View, figure: LocusFigure, cell: str, scored: state.Scored, pair
     if scored.scores is not None:
         base = figure.arc_lane("Predicted loops")
         kinds = [(called & ~observed, "Predicted, not detected", GREY), (called & observed, _HIT, BLUE)]
-        for wanted, name, colour in kinds if assayed else [(called, "Predicted", BLUE)]:
+        for wanted, name, colour in kinds if assayed else _unverified_kinds(scored, pairs):
             rows, name = drawable(pairs[wanted], name)
             figure.scored_arcs(linked(rows), base, name, colour)
         mark_selected(called, base)
@@ -105,6 +120,8 @@ def _contacts(view: View, figure: LocusFigure, cell: str, problems: list[str]) -
 
 def _counts(view: View, cell: str, pairs: pd.DataFrame, scored: state.Scored, chrom: str) -> str:
     observed, predicted = pairs["label"], pairs["called"]
+    if scored.scores is None and not _is_assayed(scored, chrom):
+        return f"{cell} has no predictions yet"
     if cell not in view.study.mapped_cells:
         return f"{cell} has {counted(predicted.sum(), 'predicted loop')}"
     if not _is_assayed(scored, chrom):
@@ -115,6 +132,20 @@ def _counts(view: View, cell: str, pairs: pd.DataFrame, scored: state.Scored, ch
     return f"{cell} has {counted(observed.sum(), 'observed loop')} and {predicted.sum():,} predicted ({both:,} both)"
 
 
+def _about_scores(view: View, cell: str, scored: state.Scored, chrom: str) -> list[str]:
+    """Sentences for the caption."""
+    sentences = []
+    if cell in view.study.mapped_cells:
+        sentences.append("Observed loops are moved onto the strongest site within 2 kb.")
+    if scored.confidence:
+        sentences += [NO_PROMISE, scored.confidence.what_tests_found()]
+        if chrom in scored.confidence.without_motifs:
+            sentences.append(f"No CTCF motif is known on {chrom}; a genome would make these predictions much better.")
+    elif scored.scores is not None:
+        sentences.append("Scores come from models that held this chromosome out.")
+    return sentences
+
+
 def tracks(view: View) -> Iterator[Block]:
     """The figure."""
     locus, cells, scale = state.locus(view), state.cells(view), view.choice("scale", state.SCALES)
@@ -122,6 +153,7 @@ def tracks(view: View) -> Iterator[Block]:
     shown: dict[str, pd.DataFrame] = {}
     notes: list[Text] = []
     counts: list[str] = []
+    about_scores: list[str] = []
     looks, (added, file_problems) = lane_looks(view), added_lanes(view)
     problems = [*looks.problems, *file_problems, *draw_highlights(view, figure)]
     for lane in added:
@@ -134,6 +166,7 @@ def tracks(view: View) -> Iterator[Block]:
             shown[cell] = _in_view(view, scored, locus)
             _arcs(view, figure, cell, scored, shown[cell])
             counts.append(_counts(view, cell, shown[cell], scored, locus.chrom))
+            about_scores += _about_scores(view, cell, scored, locus.chrom)
         if scored and cell == cells[0]:
             notes += draw_changes(view, figure, cell)
             _highlight_selection(view, figure, scored.pairs)
@@ -152,10 +185,12 @@ def tracks(view: View) -> Iterator[Block]:
         files = [lane.table(locus) for lane in added]
         return pd.concat([pd.DataFrame(), *arcs, *signals.tables(), *files], ignore_index=True).convert_dtypes()
 
-    caption = (
-        "Drag, scroll or use ← → + − to move. Click an arc for its details, or a site for what-if. Observed loops "
-        "are moved onto the strongest site within 2 kb. Scores come from models that held this chromosome out. "
-        "Tracks show the highest value in each pixel."
+    caption = " ".join(
+        [
+            "Drag, scroll or use ← → + − to move. Click an arc for its details, or a site for what-if.",
+            *dict.fromkeys(about_scores),
+            "Tracks show the highest value in each pixel.",
+        ]
     )
     width = length(locus.width)
     title = f"In these {width}, {'; '.join(counts)}" if counts else f"Tracks over {width}"

@@ -8,6 +8,7 @@ import pandas as pd
 from ....core.analyses.balanced.fits import Fit
 from ....core.analyses.balanced.fold_models import held_out_score, models_task
 from ....core.analyses.balanced.scoring import explain
+from ....core.analyses.prediction.confidence import NO_PROMISE
 from ....core.analyses.prediction.tasks import Prediction
 from ....core.engine.parts import Result
 from ....core.errors import InputError
@@ -76,7 +77,10 @@ def _scores(view: View, cell: str, pair: pd.DataFrame) -> Iterator[Block]:
     if prediction:
         words = model_words(prediction.model)
         scores[words[0].upper() + words[1:]] = _genome_score(view, prediction)
-        caption += " Only the genome-wide score is a calibrated chance."
+        if cell not in view.study.mapped_cells:
+            caption = f"The score ranks the pairs. {NO_PROMISE}"
+        elif not prediction.model.for_others:
+            caption += " Only the genome-wide score is a calibrated chance."
     if not scores:
         return
     numbers = {label: np.nan if isinstance(score, str) else score for label, score in scores.items()}

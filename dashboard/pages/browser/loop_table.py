@@ -22,15 +22,20 @@ def _loops(view: View, scored: state.Scored, rows: Array, genes: pd.DataFrame | 
     if scored.scores is not None:
         kept = kept | (scored.scores[rows] >= state.threshold(view, scored))
     pairs = with_genes(scored.with_scores(rows[kept]), genes, view.study.assembly)
-    scores = {} if scored.scores is None else {"Score": pairs["score"]}
-    return pair_table(pairs, **scores, Observed=observed_words(pairs))
+    columns = {} if scored.scores is None else {"Score": pairs["score"]}
+    if scored.confidence:
+        columns["Confidence"] = scored.confidence.tier_of(pairs["score"].to_numpy()).astype(str)
+    if scored.pairs["assayed"].any():
+        columns["Observed"] = observed_words(pairs)
+    return pair_table(pairs, **columns)
 
 
 def loop_table(view: View) -> Iterator[Block]:
     """The cell line's observed loops, and those predicted at the figure's threshold."""
     cell = state.cells(view)[0]
     scored = state.scored(view, cell)
-    if not scored:
+    has_loops = cell in view.study.mapped_cells
+    if not scored or (scored.scores is None and not has_loops):
         return
     extent = view.pick("Loops to list", "listed", _EXTENTS)
     yield Controls([extent])
@@ -44,8 +49,12 @@ def loop_table(view: View) -> Iterator[Block]:
         key = "loop table", scored.source, gene_source, threshold
         table = view.session.cache.remember(lambda: _loops(view, scored, every_row, genes), *key)
         where = "over the genome"
-    title = f"Loops of {cell} {where}: {len(table):,} are observed"
-    if scored.scores is not None:
-        title += f" or score at least {threshold:.3f} by the {scored.model}"
+    predicted = f"score at least {threshold:.3f} by the {scored.model}"
+    if not has_loops:
+        title = f"Predicted loops of {cell} {where}: {len(table):,} {predicted}"
+    elif scored.scores is None:
+        title = f"Loops of {cell} {where}: {len(table):,} are observed"
+    else:
+        title = f"Loops of {cell} {where}: {len(table):,} are observed or {predicted}"
     caption = "Positions are 1-based. Sort by a header, filter beneath it, and click a row to go there."
     yield Table("loops", title, table, caption, link=lambda row: pair_link(row, ""), long=True)

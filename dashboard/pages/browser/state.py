@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ....core.analyses.balanced.scoring import CandidateScores, PairScores, matching_threshold
-from ....core.analyses.prediction.calls import DEFAULT_PRECISION, is_called
+from ....core.analyses.prediction.calls import CallRule
+from ....core.analyses.prediction.confidence import DEFAULT_CONFIDENCE, Confidence
+from ....core.analyses.prediction.fallback import ShippedModel
 from ....core.analyses.prediction.tasks import GenomeScores, Prediction, can_predict, default_prediction
 from ....core.analyses.variants.edits import Edit, PlacedEdit, nearest_site, place_edits
 from ....core.engine.task import Task
@@ -24,6 +26,7 @@ from ....core.study.study import Study
 from ...view import RESULTS, View
 from ...wording import counted
 from ..model_names import OWN_MODEL, carried, model_words
+from ..precision import confidence_of
 from ..study_data import annotated
 
 SCORE_LABELS = {OWN_MODEL: "Genome-wide", "balanced": "Balanced"}
@@ -111,7 +114,9 @@ def score_labels(view: View, cell: str) -> dict[str, str]:
     """Short words for each of the `score_tasks`."""
     labels = {}
     for name, task in score_tasks(view, cell).items():
-        if isinstance(task, Prediction) and task.model.for_others:
+        if isinstance(task, Prediction) and isinstance(task.model, ShippedModel):
+            labels[name] = "Shipped model"
+        elif isinstance(task, Prediction) and task.model.for_others:
             labels[name] = f"Of {' + '.join(task.model.cells)}, {counted(len(task.model.tracks), 'track')}"
         else:
             labels[name] = SCORE_LABELS[name]
@@ -127,6 +132,7 @@ class Scored:
     scores: Array | None = None
     start_threshold: float = THRESHOLD
     model: str = ""  # whose scores they are, in words
+    confidence: Confidence | None = None  # where the model is another sample's
 
     def on(self, chrom: str) -> Array:
         """The rows of a chromosome, by their left anchor."""
@@ -160,14 +166,15 @@ def scored(view: View, cell: str, asking: bool = False) -> Scored | None:
     pairs, scores = _labelled(view.basis(result, Candidates(cell)).pairs), result.scores
 
     def start_threshold() -> float:
-        """It gives as many calls as there are observed loops, on the chromosomes where those were called."""
-        if pairs["label"].any():
-            return matching_threshold(scores["score"].to_numpy()[pairs["assayed"]], int(pairs["label"].sum()))
-        return matching_threshold(scores["score"].to_numpy(), int(is_called(scores, DEFAULT_PRECISION).sum()))
+        """It gives as many calls as there are observed loops where those were called, or else the usual tiers."""
+        if confidence and not pairs["label"].any():
+            return confidence.least_score(DEFAULT_CONFIDENCE)
+        return matching_threshold(scores["score"].to_numpy()[pairs["assayed"]], int(pairs["label"].sum()))
 
+    confidence = confidence_of(view, task, result) if isinstance(task, Prediction) else None
     start = view.session.cache.remember(start_threshold, "threshold", result.path)
     model = model_words(task.model) if isinstance(task, Prediction) else "balanced XGBoost model"
-    return Scored(pairs, result.path, scores["score"].to_numpy(), round(start, 3), model)
+    return Scored(pairs, result.path, scores["score"].to_numpy(), round(start, 3), model, confidence)
 
 
 def threshold(view: View, candidates: Scored) -> float:
@@ -175,15 +182,26 @@ def threshold(view: View, candidates: Scored) -> float:
     return view.number("threshold", candidates.start_threshold, 0, 1)
 
 
+def _opening_loops(view: View) -> pd.DataFrame:
+    """Observed or else predicted. They are the same for every cell line, so that switching stays in place."""
+    study = view.study
+    if study.mapped_cells:
+        first = view.peek(Candidates(study.mapped_cells[0]))
+        return first.pairs[first.pairs["label"]] if first and "label" in first.pairs else pd.DataFrame()
+    task = next(filter(None, (_own_prediction(view, cell) for cell in study.cells)), None)
+    result = view.peek(task) if task else None
+    if not (task and result):
+        return pd.DataFrame()
+    calls = CallRule.asked(confidence_of(view, task, result)).calls(result.scores)
+    return view.basis(result, Candidates(task.cell)).pairs[calls]
+
+
 def locus(view: View) -> Locus:
     """The typed one, or else a stretch that is rich in loops."""
     study, typed = view.study, view.text("locus")
     if typed:
         return parse_locus(typed, study.assembly, annotated(view, GENES))
-    # The same for every cell line, so that switching between them stays in place.
-    first = view.peek(Candidates(study.mapped_cells[0])) if study.mapped_cells else None
-    loops = first.pairs[first.pairs["label"]] if first and "label" in first.pairs else pd.DataFrame()
-    return rich_locus(loops, study.assembly)
+    return rich_locus(_opening_loops(view), study.assembly)
 
 
 def selected_pair(view: View, pairs: pd.DataFrame) -> int | None:
