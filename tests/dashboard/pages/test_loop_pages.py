@@ -78,7 +78,7 @@ def assert_opens_with_its_score(session, address, row):
 
 @pytest.mark.parametrize("source", ["A", "B"])
 def test_a_row_of_predictions_opens_with_its_score_and_its_chromosomes_calls(session, source):
-    table = block(session, "/predictions", "calls", cell="A", source=source, precision="0.1")
+    table = block(session, "/predictions", "calls", cell="A", source=source, precision="0.1", confidence="low")
     weakest = table.data.iloc[-1]
     address = table.link(weakest)
     assert_opens_with_its_score(session, address, weakest)
