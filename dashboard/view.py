@@ -15,7 +15,7 @@ from ..core.learning.algorithms.registry import ALGORITHMS, MAIN_ALGORITHM
 from ..core.study.study import Study
 from .blocks import Block, Chart, Choice, Controls, More, Table, Text
 from .session import Session
-from .wording import EARLIER, PARAMETER_NOUNS, PARTLY_EARLIER, listed, subset_labels
+from .wording import EARLIER, NO_LOOP_CALLS, PARAMETER_NOUNS, PARTLY_EARLIER, listed, subset_labels
 
 K = TypeVar("K")
 
@@ -167,10 +167,7 @@ class View:
     def mapped_cells(self) -> list[str]:
         """The cell lines with loops, of which there must be one."""
         if not self.study.mapped_cells:
-            raise InputError(
-                "This page needs loop calls, as from ChIA-PET, HiChIP or Hi-C, and no cell line of this study has any. "
-                "Add a loop file on the Data page. Without one, Browser and Predictions show predicted loops."
-            )
+            raise InputError(f"{NO_LOOP_CALLS} Add a loop file on the Data page.")
         return self.study.mapped_cells
 
     @property

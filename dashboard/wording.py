@@ -63,6 +63,7 @@ PARAMETER_NOUNS = {
     "protocol": "way of testing",
     "top": "number",
 }
+NO_LOOP_CALLS = "This page needs loop calls, as from ChIA-PET, HiChIP or Hi-C, and no cell line of this study has any."
 MODEL_LABELS = {name: algorithm.label for name, algorithm in ALGORITHMS.items()} | BASELINES
 
 

@@ -139,7 +139,10 @@ class Study:
 
     def signal(self, cell: str, name: str, get: Getter | None = None) -> Track:
         """A track, ready to be binned or drawn. It stays open for as long as this snapshot."""
-        source = self.track(cell, name)
+        return self.opened(self.track(cell, name), get)
+
+    def opened(self, source: TrackSource, get: Getter | None = None) -> Track:
+        """The same for any files of the study."""
         digests = [(get or self.run)(file) for file in source.files]
         identity = source, tuple(digest.path for digest in digests)
         if identity not in self._open_tracks:

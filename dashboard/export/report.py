@@ -72,7 +72,7 @@ def _page_contents(session: Session, page: Page, protocol: str) -> Iterator[tupl
 
 def _contents(session: Session, protocol: str) -> Iterator[tuple[str, Block]]:
     for page in PAGES:
-        if page.path != "/data":
+        if page.path != "/data" and (session.study.mapped_cells or not page.needs_loops):
             yield "", Text(page.title, "heading")
             yield from _page_contents(session, page, protocol)
 

@@ -1,8 +1,12 @@
 """The pages. To add one, write its sections and list it in `GROUPS`."""
 
-from ..blocks import Chart, Table
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..blocks import Block, Chart, Table, Text
 from ..session import Session
-from ..view import Page, View, blocks_of
+from ..view import STUDY, Page, View, blocks_of
+from ..wording import NO_LOOP_CALLS
 from . import (
     assays,
     browser,
@@ -31,11 +35,21 @@ PAGES = [page for pages in GROUPS.values() for page in pages]
 CALLBACKS = (browser.register, data.register)
 
 
+def _no_loop_calls(view: View) -> Iterator[Block]:
+    view.text(STUDY)
+    yield Text(NO_LOOP_CALLS, "lead")
+    yield Text("If you have some for one of these samples:", link=("Add the loop file on the Data page.", "/data"))
+    yield Text("Peaks alone are enough for the rest:", link=("See the predicted loops.", "/browser"))
+
+
 def page_at(path: str, session: Session) -> Page:
     """Without a study every address leads to the Data page; an unknown one leads to the first."""
     if not session.has_study():
         return data.PAGE
-    return next((page for page in PAGES if page.path == path), overview.PAGE)
+    page = next((page for page in PAGES if page.path == path), overview.PAGE)
+    if page.needs_loops and not session.study.mapped_cells:
+        return replace(page, sections=[_no_loop_calls])
+    return page
 
 
 def find_block(path: str, name: str, view: View) -> Chart | Table | None:

@@ -281,7 +281,9 @@ def _predictions(view: View) -> Iterator[Block]:
             tables.append(replace(table, name=f"tiers-{number}", link=partial(_tier_link, cell)))
             notes += motif_advice(confidence)
     yield from (*dict.fromkeys(notes), *tables)
-    words = "Importance, Models, Compare, Assays, Transfer and the checks learn from loop calls, so they are off."
+    words = (
+        "Importance, Models, Compare subsets, Assays, Transfer and the checks learn from loop calls, so they are off."
+    )
     yield Text(words, link=("Add a loop file on the Data page.", "/data"))
 
 
@@ -341,4 +343,4 @@ def questions(view: View) -> Iterator[Block]:
     yield Table("next", "Start with a question", table, link=lambda row: asked[row["Question"]][1])
 
 
-PAGE = Page("/", "Overview", [opening, picture, findings, window, summary, questions, holdings])
+PAGE = Page("/", "Overview", [opening, picture, findings, window, summary, questions, holdings], needs_loops=False)

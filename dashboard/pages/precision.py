@@ -67,8 +67,8 @@ def tier_table(confidence: Confidence, scores: Array, whose: str) -> Table:
     caption = NO_PROMISE
     if tests:
         caption += (
-            f" The last column is the share of a tier that a loop assay detected where the shipped model was tested "
-            f"({tests}). It depends much on that assay's depth."
+            " The last column is the share of a tier that a loop assay detected, which depends much on that assay's "
+            f"depth. The shipped model was tested on: {tests}."
         )
     return Table("tiers", f"Predicted loops by confidence, {whose}", table, caption, wide=False)
 

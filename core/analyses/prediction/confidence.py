@@ -80,7 +80,7 @@ class Confidence:
     def lack_of_motifs(self) -> str:
         """A sentence on where the sites' directions are unknown; empty if there is no such place."""
         if not self.any_motifs:
-            return "No site has a CTCF motif to give its direction. With a genome the predictions are much better."
+            return "No site has a CTCF motif to give its direction. A genome would improve the predictions."
         if self.without_motifs:
             return f"Predictions are less sure on {name_some(list(self.without_motifs))}, where no motif is known."
         return ""

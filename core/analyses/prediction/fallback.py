@@ -7,10 +7,12 @@ from typing import ClassVar, NamedTuple
 from ...engine.parts import Entries, Part, Result
 from ...engine.task import Task
 from ...errors import InputError
-from ...pairs.sites import has_peak_sites, site_track
+from ...pairs.sites import has_peak_sites, site_source, site_track
 from ...study.inputs.annotations import MOTIFS
+from ...study.inputs.genome import GENOME
 from ...study.inputs.one_file import Annotation
 from ...study.study import Study
+from ...tracks.source import TrackSource
 from .features import feature_methods
 from .landscape import CTCF
 from .model import Scorer
@@ -26,6 +28,26 @@ from .shipped import (
 from .site_tasks import Landscape
 
 
+def _site_assay(study: Study, cell: str) -> str:
+    """Whose peaks the sites are. A file of sites is taken for the peaks of the RAD21, or else the CTCF, track."""
+    named = site_track(study, cell) or next((name for name in reversed(TRACKS) if study.track_named(cell, name)), "")
+    return named.upper()
+
+
+def _peaks_of(study: Study, cell: str, assay: str) -> TrackSource | None:
+    if study.track_named(cell, assay) and study.track(cell, assay).is_peaks(study):
+        return study.track(cell, assay)
+    return site_source(study, cell) if assay == _site_assay(study, cell) else None
+
+
+@dataclass(frozen=True)
+class PeakLandscape(Landscape):
+    """The shipped models learnt from peaks, so where a track is signal its file of sites stands in for it."""
+
+    def source(self, study: Study, track: str) -> TrackSource:
+        return _peaks_of(study, self.cell, track) or super().source(study, track)
+
+
 class MotifCoverage(Result):
     """Where the model with motifs applies."""
 
@@ -34,6 +56,7 @@ class MotifCoverage(Result):
 
 class _Inputs(NamedTuple):
     tracks: list[str]
+    genome: Annotation | None
     motifs: Annotation | None
 
 
@@ -52,21 +75,22 @@ class ShippedModel(Task[Study, MotifCoverage]):
 
     def landscape(self, cell: str) -> Landscape:
         """The cell line's sites, from its own files alone."""
-        return Landscape(cell, self.tracks)
+        return PeakLandscape(cell, self.tracks)
 
     def describe(self) -> str:
         return f"The shipped model for {' + '.join(self.tracks)}"
 
     def inputs(self, study: Study) -> _Inputs:
-        return _Inputs(list(self.tracks), MOTIFS.task(study.spec))
+        return _Inputs(list(self.tracks), GENOME.task(study.spec), MOTIFS.task(study.spec))
 
     def methods(self, study: Study) -> Mapping[str, object]:
         return {"shipped model": model_digest(self.tracks), **feature_methods()}
 
     def compute(self, study: Study) -> Entries:
         inputs = self.inputs(study)
+        sequenced = study.run(inputs.genome).rows["chrom"].tolist() if inputs.genome else []
         listed = study.run(inputs.motifs).rows if inputs.motifs else None
-        return [MotifCoverage.chromosomes(chromosomes_with_motifs((), listed))]
+        return [MotifCoverage.chromosomes(chromosomes_with_motifs(sequenced, listed))]
 
     def require_usable(self, study: Study, cell: str) -> None:
         """Refuses a cell line whose peaks have no heights, or do not fit each other or the motifs."""
@@ -86,9 +110,9 @@ def shipped_tracks(study: Study, cell: str) -> tuple[str, ...]:
     """Those of the cell line's tracks that a shipped model can use. There are none without sites from peaks."""
     if not has_peak_sites(study, cell):
         return ()
-    if (site_track(study, cell) or "").upper() == CTCF:  # the models with RAD21 expect its peaks as the sites
+    if _site_assay(study, cell) == CTCF:  # the models with RAD21 expect its peaks as the sites
         return (CTCF,)
-    return tuple(name for name in TRACKS if study.track_named(cell, name) and study.track(cell, name).is_peaks(study))
+    return tuple(name for name in TRACKS if _peaks_of(study, cell, name))
 
 
 def shipped_model(study: Study, cell: str, chosen: tuple[str, ...] = ()) -> ShippedModel:

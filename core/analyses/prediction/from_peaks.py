@@ -8,7 +8,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from ...errors import InputError
+from ...features.motifs import ctcf_matrix, site_motifs
 from ...genome.assembly import Assembly
+from ...io.genomes import check_genome, open_genome
 from ...io.motifs import read_motifs
 from ...io.peaks import read_peaks, read_regions
 from ...io.report import Report
@@ -76,8 +78,11 @@ def predict_shipped(
     tracks = tuple(peaks)
     blacklist = _logged(read_regions(beside.blacklist, assembly)) if beside.blacklist else None
     sites = thin(peaks[tracks[-1]], assembly, blacklist)
-    motifs = _logged(read_motifs(beside.motifs, assembly)) if beside.motifs else None
-    with_motifs = chromosomes_with_motifs((), motifs)
+    listed = _logged(read_motifs(beside.motifs, assembly)) if beside.motifs else None
+    sequenced = _logged(check_genome(beside.genome, assembly))["chrom"].tolist() if beside.genome else []
+    genome = open_genome(beside.genome, assembly) if beside.genome else None
+    motifs = site_motifs(sites, genome, ctcf_matrix(), listed, assembly)
+    with_motifs = chromosomes_with_motifs(sequenced, listed)
     signals = {name: IntervalTrack(rows, assembly) for name, rows in peaks.items()}
     landscape = describe_sites(sites, assembly, signals, peaks, motifs)
     require_one_assembly(landscape, tracks, with_motifs, assembly)

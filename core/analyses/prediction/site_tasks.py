@@ -42,13 +42,17 @@ class Landscape(Task[Study, DescribedSites]):
     def describe(self) -> str:
         return f"{self.cell}: describing the sites"
 
+    def source(self, study: Study, track: str) -> TrackSource:
+        """The files that one of its tracks is read from."""
+        return study.track(self.cell, track)
+
     def inputs(self, study: Study) -> _Inputs:
-        tracks = [(name, study.track(self.cell, name)) for name in self.tracks]
+        tracks = [(name, self.source(study, name)) for name in self.tracks]
         return _Inputs(Sites(self.cell), tracks, MOTIFS.task(study.spec))
 
     def compute(self, study: Study) -> Entries:
         inputs = self.inputs(study)
-        tracks = {name: study.signal(self.cell, name) for name in self.tracks}
+        tracks = {name: study.opened(source) for name, source in inputs.tracks}
         peaks = {name: source.peaks(study) for name, source in inputs.tracks if source.is_peaks(study)}
         motifs = study.run(inputs.motifs).rows if inputs.motifs else None
         sites = study.run(inputs.sites).sites

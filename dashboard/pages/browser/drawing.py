@@ -26,11 +26,11 @@ from .highlights import draw_highlights
 from .what_if import change_tables, draw_changes, edits_in_words
 
 _HIT, _MISS = "Hit (observed and predicted)", "Miss (observed, not predicted)"
-_TIER_LOOKS = {  # the surest are drawn last, on top
-    NO_TIER: ("Below low confidence", PALE),
-    "low": ("Low confidence", GREY),
-    "medium": ("Medium confidence", SKY),
-    "high": ("High confidence", BLUE),
+_TIER_LOOKS = {  # name, colour and weight; the surest are drawn last, on top
+    NO_TIER: ("Below low confidence", PALE, 0.6),
+    "low": ("Low confidence", GREY, 0.8),
+    "medium": ("Medium confidence", SKY, 1.2),
+    "high": ("High confidence", BLUE, 2.0),
 }
 _OBSERVED_WEIGHT, _SELECTED_WEIGHT = 1.2, 3
 _MAX_WARNINGS = 12  # about an address, which may hold any amount of junk
@@ -45,14 +45,6 @@ def _in_view(view: View, scored: state.Scored, locus: Locus) -> pd.DataFrame:
 
 def _is_assayed(scored: state.Scored, chrom: str) -> bool:
     return bool(scored.pairs["assayed"].to_numpy()[scored.on(chrom)].any())
-
-
-def _unverified_kinds(scored: state.Scored, pairs: pd.DataFrame) -> list[tuple[pd.Series, str, str]]:
-    """The calls with their names and colours, where no observed loop tells hits from misses."""
-    if not scored.confidence:
-        return [(pairs["called"], "Predicted", BLUE)]
-    tiers = scored.confidence.tier_of(pairs["score"].to_numpy())
-    return [(pairs["called"] & (tiers == tier), name, colour) for tier, (name, colour) in _TIER_LOOKS.items()]
 
 
 def _arcs(view: View, figure: LocusFigure, cell: str, scored: state.Scored, pairs: pd.DataFrame) -> None:
@@ -77,10 +69,16 @@ def _arcs(view: View, figure: LocusFigure, cell: str, scored: state.Scored, pair
         mark_selected(observed, base)
     if scored.scores is not None:
         base = figure.arc_lane("Predicted loops")
-        kinds = [(called & ~observed, "Predicted, not detected", GREY), (called & observed, _HIT, BLUE)]
-        for wanted, name, colour in kinds if assayed else _unverified_kinds(scored, pairs):
-            rows, name = drawable(pairs[wanted], name)
-            figure.scored_arcs(linked(rows), base, name, colour)
+        if scored.confidence and not assayed:
+            tiers = scored.confidence.tier_of(pairs["score"].to_numpy())
+            for tier, (name, colour, weight) in _TIER_LOOKS.items():
+                rows, name = drawable(pairs[called & (tiers == tier)], name)
+                figure.arcs(linked(rows), base, name, colour, weight)
+        else:
+            kinds = [(called & ~observed, "Predicted, not detected", GREY), (called & observed, _HIT, BLUE)]
+            for wanted, name, colour in kinds if assayed else [(called, "Predicted", BLUE)]:
+                rows, name = drawable(pairs[wanted], name)
+                figure.scored_arcs(linked(rows), base, name, colour)
         mark_selected(called, base)
         figure.note(f"Predicted in {cell}: {scored.model}, score ≥ {state.threshold(view, scored):.3f}")
 
@@ -140,7 +138,7 @@ def _about_scores(view: View, cell: str, scored: state.Scored, chrom: str) -> li
     if scored.confidence:
         sentences += [NO_PROMISE, scored.confidence.what_tests_found()]
         if chrom in scored.confidence.without_motifs:
-            sentences.append(f"No CTCF motif is known on {chrom}; a genome would make these predictions much better.")
+            sentences.append(f"No CTCF motif is known on {chrom}; a genome would improve these predictions.")
     elif scored.scores is not None:
         sentences.append("Scores come from models that held this chromosome out.")
     return sentences
