@@ -7,8 +7,8 @@ import pandas as pd
 
 from ...engine.parts import Entries, Part, Result
 from ...engine.task import Task
+from ...features.motifs import SiteMotifs, motifs_task
 from ...pairs.sites import Sites, others_with_sites
-from ...study.inputs.annotations import MOTIFS
 from ...study.inputs.one_file import Annotation
 from ...study.study import Study
 from ...tracks.source import TrackSource
@@ -29,7 +29,7 @@ class DescribedSites(Result):
 class _Inputs(NamedTuple):
     sites: Sites
     tracks: list[tuple[str, TrackSource]]
-    motifs: Annotation | None
+    motifs: SiteMotifs | Annotation | None
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Landscape(Task[Study, DescribedSites]):
 
     def inputs(self, study: Study) -> _Inputs:
         tracks = [(name, self.source(study, name)) for name in self.tracks]
-        return _Inputs(Sites(self.cell), tracks, MOTIFS.task(study.spec))
+        return _Inputs(Sites(self.cell), tracks, motifs_task(study, self.cell))
 
     def compute(self, study: Study) -> Entries:
         inputs = self.inputs(study)
