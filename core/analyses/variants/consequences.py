@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...features.motifs import matrix_of
+from ...genome.arrays import Array
 from ...genome.intervals import overlapping
 from ...genome.locus import Locus
 from ...io.alleles import MAX_SHORT_BASES, Kind
@@ -16,7 +18,7 @@ from ...study.study import Study
 from ..prediction.landscape import MOTIF_REACH
 from .edits import Edit
 from .reference import Agreement, checked_alleles, refuse_another_assembly
-from .site_outcomes import allele_outcomes, breakpoint_outcomes
+from .site_outcomes import Outcome, allele_outcomes, breakpoint_outcomes
 from .what_if import MAX_VIEW
 
 
@@ -82,6 +84,21 @@ def _rearrangement(variant: Any) -> Edit:
     return Edit(_ACTIONS.get(variant.kind, "cut"), variant.chrom, variant.start, variant.end)
 
 
+def _status_by_edits(variants: pd.DataFrame, outcomes: list[Outcome], edited: list[int]) -> Array:
+    assumed = variants.index.isin([outcome.row for outcome in outcomes if outcome.assumed])
+    cases = [assumed | (variants["kind"] == Kind.UNKNOWN), variants.index.isin(edited)]
+    return np.select(cases, [Status.WORST_CASE.value, Status.MODELLED.value], Status.SAME_MOTIF.value)
+
+
+def _binding_changes(status: pd.Series, outcomes: list[Outcome]) -> Array:
+    """Of a variant that changes two sites' motifs, the larger change."""
+    changes = np.where(status == Status.SAME_MOTIF, 0.0, np.nan)
+    measured = [outcome for outcome in outcomes if not np.isnan(outcome.binding_change)]
+    for outcome in sorted(measured, key=lambda outcome: abs(outcome.binding_change)):
+        changes[outcome.row] = outcome.binding_change
+    return changes
+
+
 def consequences(
     study: Study, sites: pd.DataFrame, variants: pd.DataFrame
 ) -> tuple[pd.DataFrame, dict[int, tuple[Edit, ...]]]:
@@ -93,19 +110,15 @@ def consequences(
     variants["sites_hit"] = np.bincount(hits.index, minlength=len(variants))
     status = _status_without_edits(variants, study.settings.max_span)
     hits = hits[status[hits.index].to_numpy() == ""]
-    structural = _is_structural(hits).to_numpy()
-    outcomes = pd.concat(
-        [allele_outcomes(study, genome, hits[~structural]), breakpoint_outcomes(study, genome, hits[structural])]
-    )
-
+    structural, matrix = _is_structural(hits).to_numpy(), matrix_of(study)
+    outcomes = [
+        *allele_outcomes(hits[~structural], genome, matrix),
+        *breakpoint_outcomes(hits[structural], genome, matrix),
+    ]
     edits: dict[int, tuple[Edit, ...]] = {}
-    for row, edit in outcomes["edit"].dropna().items():
-        edits[row] = (*edits.get(row, ()), edit)
+    for outcome in outcomes:
+        edits[outcome.row] = (*edits.get(outcome.row, ()), outcome.edit)
     for variant in variants[(status == "") & _is_structural(variants)].itertuples():
         edits[variant.Index] = (*edits.get(variant.Index, ()), _rearrangement(variant))
-
-    assumed = variants.index.isin(outcomes.index[outcomes["assumed"]]) | (variants["kind"] == Kind.UNKNOWN)
-    modelled = np.where(variants.index.isin(list(edits)), Status.MODELLED.value, Status.SAME_MOTIF.value)
-    status = status.where(status != "", np.where(assumed, Status.WORST_CASE.value, modelled))
-    changes = outcomes["binding_change"].dropna().sort_values(key=abs, ascending=False, kind="stable")
-    return variants.assign(status=status, binding_change=changes[~changes.index.duplicated()]), edits
+    status = status.where(status != "", _status_by_edits(variants, outcomes, list(edits)))
+    return variants.assign(status=status, binding_change=_binding_changes(status, outcomes)), edits

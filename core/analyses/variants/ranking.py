@@ -9,7 +9,8 @@ from ...study.inputs.annotations import GENES
 from .consequences import Status, consequences, view_of
 from .edits import Edit
 from .genes import affected_genes, gene_names, visible_changes
-from .what_if import Trial, WhatIf
+from .trials import Trial
+from .what_if import WhatIf
 
 MAX_MODELLED = 200_000  # about ten minutes on two cores
 COLUMNS = [
