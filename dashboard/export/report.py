@@ -12,6 +12,7 @@ from plotly.offline import get_plotlyjs
 from ...core.analyses.balanced.methods import methods_text
 from ...core.analyses.balanced.protocols import PROTOCOLS
 from ...core.analyses.balanced.tables import metrics_table
+from ...core.analyses.prediction.analysis import shipped_predictions
 from ...core.analyses.registry import ANALYSES
 from ...core.engine.progress import Reporter
 from ...core.errors import InputError
@@ -155,7 +156,7 @@ def export_study(path: Path, folder: Path, protocol: str, images: bool, report: 
     session = Session(path, read_only=True)
     study = session.study
     metrics = metrics_table(study)
-    if metrics.empty:
+    if metrics.empty and not any(study.stored(task.prediction) for task in shipped_predictions(study, study.cells)):
         raise InputError("The study has no stored result to export. Run `loopscope build`.")
     contents = [*_contents(session, protocol)]
     summaries = {"metrics": metrics} | {f"summary-{name}": analysis.table(study) for name, analysis in ANALYSES.items()}

@@ -146,7 +146,7 @@ def _obstacles(study: Study, cell: str) -> Iterator[Finding]:
                 peaks = " and ".join(model.tracks)
                 yield Finding(cell, passed=f"The shipped model can predict loops in {cell} from its {peaks} peaks.")
                 lack = Confidence.of(model.tracks, study.run(model.landscape(cell)).sites).lack_of_motifs()
-                if lack:
+                if lack and not GENOME.source(study.spec):  # a scan reports its own gaps
                     yield Finding(cell, warning=lack)
     except InputError as error:
         yield Finding(cell, warning=str(error))
