@@ -9,6 +9,7 @@ import pyBigWig
 from ...genome.arrays import Array, expand_ranges
 from ...io.files import replacing, write_text
 from ...tracks.steps import Steps
+from .simulated_genome import write_genome
 
 SIZES = {f"chr{number}": 13_000_000 - 400_000 * number for number in range(1, 11)}
 PLANTED = {"SimA": ("REST", "left"), "SimB": ("YY1", "right")}  # the factor, and the anchor where it acts
@@ -184,19 +185,21 @@ def write_simulated(folder: Path, seed: int = 0) -> str:
         score=0,
         strand=genes["strand"],
     )
-    _write_table(
-        folder / "motifs.simulated.bed",
-        chrom=sites["chrom"], start=sites["at"] - 9, end=sites["at"] + 10, name="simulated",
+    motifs = sites[["chrom"]].assign(
+        start=sites["at"] - 9, end=sites["at"] + 10, name="simulated",
         score=rng.uniform(5.6, 9, len(sites)), strand=sites["strand"],
     )  # fmt: skip
+    _write_table(folder / "motifs.simulated.bed", False, **motifs)
+    write_genome(folder / "genome.simulated.2bit", SIZES, motifs, rng.spawn(1)[0])
     lines = {cell: _cell_line(folder, rng, cell, sites, genes) for cell in PLANTED}
     levels = {cell: expression for cell, (_, expression) in lines.items()}
     _write_table(folder / "expression.simulated.tsv", True, gene=genes["name"], **levels)
     planted = " and ".join(f"{factor} at the {side} anchor in {cell}" for cell, (factor, side) in PLANTED.items())
     return (
         'name = "Simulated study"\nsimulated = true\n'
-        f'description = "Made-up data. Loops follow a simple extrusion rule and are helped by {planted}."\n'
+        f'description = "Made-up data. Loops follow a simple extrusion rule and are helped by {planted}. '
+        'The genome is random, with a CTCF motif planted at each site."\n'
         'assembly = "simulated.chrom.sizes"\ngenes = "genes.simulated.bed"\nmotifs = "motifs.simulated.bed"\n'
-        'expression = "expression.simulated.tsv"\n\n[settings]\nmax_loops = 1500\n'
+        'genome = "genome.simulated.2bit"\nexpression = "expression.simulated.tsv"\n\n[settings]\nmax_loops = 1500\n'
         + "".join(text for text, _ in lines.values())
     )
