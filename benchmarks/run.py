@@ -16,6 +16,7 @@ BENCHMARKS = {
     "bam": "reading",
     "bedgraph": "reading",
     "loops": "reading",
+    "scan": "scanning",
     "predict": "predicting",
     "genome": "genome_wide",
     "sites": "genome_wide",
