@@ -7,11 +7,13 @@ from itertools import product
 from ..engine.task import AnyTask
 from ..errors import InputError
 from ..features.mean_signal import MeanSignal
+from ..features.motifs import SiteMotifs
 from ..features.subsets import ALL, STANDARD, find_subset
 from ..learning.algorithms.registry import ALGORITHMS, MAIN_ALGORITHM, TREES
 from ..pairs.candidates import Candidates
 from ..pairs.sample import DEFAULT_NEGATIVES
 from ..pairs.sites import has_peak_sites
+from ..study.inputs.genome import GENOME
 from ..study.inputs.one_file import OneFile
 from ..study.inputs.registry import SHARED_KINDS
 from ..study.study import Study
@@ -92,6 +94,8 @@ def _readings(study: Study, request: Request) -> Iterator[AnyTask]:
     for kind in SHARED_KINDS:
         if isinstance(kind, OneFile):  # any other is read by the analysis that needs it
             yield from (reading.task for reading in kind.readings(study.spec, ""))
+    if GENOME.source(study.spec):
+        yield from map(SiteMotifs, request.cells)
     used = [(fit.cell, track) for fit in request.fits for track in fit.subset.tracks_in(study, fit.cell)]
     used += [(cell, track) for cell in request.cells if cell not in study.mapped_cells for track in study.tracks(cell)]
     for cell, track in dict.fromkeys(used):

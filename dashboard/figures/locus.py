@@ -9,17 +9,20 @@ import pandas as pd
 
 from ...core.genome.arrays import Array
 from ...core.genome.assembly import Assembly
+from ...core.genome.dna import LETTERS, UNKNOWN
 from ...core.genome.locus import Locus
 from ..blocks import Figure
 from .gene_rows import packed_genes
 from .lettering import TEXT_SIZE
 from .locus_frame import Frame, KeyEntry, Label
+from .logo import BASE_COLOURS, logo_traces, one_hot
 from .theme import BLUE, GOLD, GREY, PALE, PEAKED, RED, figure, packed, plain
 
 # Lengths are in pixels.
 ARC_HEIGHT, TRACK_HEIGHT, REGIONS_HEIGHT = 60, 22, 30
 _SCREEN_WIDTH = 940  # about what a small laptop leaves for the figure; on a wider screen it only spreads out
-_HEADING_HEIGHT, _CONTACTS_HEIGHT, _SITES_HEIGHT, _MOTIFS_HEIGHT = 22, 150, 16, 22
+_HEADING_HEIGHT, _CONTACTS_HEIGHT, _SITES_HEIGHT, _MOTIFS_HEIGHT = 22, 150, 16, 24
+_BASES_HEIGHT, _LETTER_HEIGHT, _NARROWEST_LETTER = 18, 10, 4.5
 _HEADROOM = 4  # between the tallest arc or peak and the next lane
 _GENE_ROW_HEIGHT, _GENE_PADDING, _GENE_TO_NAME = 23, 8, 10
 _SCREEN_GENE_ROWS, _EXPORT_GENE_ROWS = 3, 5
@@ -29,6 +32,11 @@ _MAX_MARKERS = 1500  # more would merge into a band, and slow a pan
 _ARC_POINTS = 41  # odd, so that one is the apex
 # An arc's weight by the lowest score of its class. The classes are fixed, so that figures can be compared.
 _SCORE_WEIGHTS = {0.0: 0.6, 0.25: 1.0, 0.5: 1.7, 0.75: 2.6}
+_MOTIF_LOOKS = {"+": ("triangle-right", RED, 7), "-": ("triangle-left", BLUE, 17)}  # the last is the depth in the lane
+_MOTIF_SIZE = 7  # where scores are not in bits
+_MOTIF_BITS, _MOTIF_SIZES = (10, 15), (4, 7, 10)  # the bounds between three classes, and the size of each
+_MOTIF_KEY = "Motifs by size: under {0}, {0}–{1} and over {1} bits".format(*_MOTIF_BITS)
+_WIDEST_WITH_MOTIF_SPANS = 1000  # bp; in a wider view an arrowhead covers its motif
 
 
 def _short(value: float) -> str:
@@ -77,6 +85,8 @@ class LocusFigure:
         self._notes: list[str] = []
         self._key: dict[str, KeyEntry] = {}
         self._lowest_score: float | None = None
+        self._motif_key: list[KeyEntry] = []
+        self._bases: tuple[Array, float] | None = None  # with the middle of their lane
 
     def lane(self, label: str, height: float, note: str = "", limits: str = "") -> float:
         """Adds a lane and returns its top."""
@@ -206,25 +216,55 @@ class LocusFigure:
             hover, links = sites["hover"].tolist(), sites["link"].tolist()
             self._traces.append(_markers(x, np.full(len(sites), y), marker, hover, links, uid=f"sites{int(y)}"))
 
-    def motifs(self, motifs: pd.DataFrame) -> None:
-        """Motifs with start, end and strand, as arrowheads."""
-        top = self.lane("CTCF motifs", _MOTIFS_HEIGHT)
+    def motifs(self, motifs: pd.DataFrame, name: str) -> None:
+        """Motifs with a `hover`, as arrowheads. Those of a scan's table have scores in bits, which set their size."""
+        top = self.lane(name, _MOTIFS_HEIGHT)
         if len(motifs) > _MAX_MARKERS:
             self._too_many(len(motifs), "motifs", top + _MOTIFS_HEIGHT / 2)
             return
-        for strand, symbol, colour, y in (
-            ("+", "triangle-right", RED, top + 7),
-            ("-", "triangle-left", BLUE, top + 15),
-        ):
-            on_strand = motifs[motifs["strand"] == strand]
-            if len(on_strand):
-                middles = (on_strand["start"] + on_strand["end"]).to_numpy() / 2
-                marker = {"symbol": symbol, "size": 7, "color": colour}
-                self._traces.append(_markers(middles, np.full(len(on_strand), y), marker, uid=f"motifs{symbol}"))
+        sizes = np.full(len(motifs), _MOTIF_SIZE)
+        if "scanned" in motifs and len(motifs):
+            sizes = np.array(_MOTIF_SIZES)[np.digitize(motifs["score"], _MOTIF_BITS)]
+            self._motif_key = [KeyEntry(_MOTIF_KEY)]
+            if not motifs["scanned"].all():
+                self._motif_key.append(KeyEntry("From the motif file where there is no sequence"))
+        for (strand, size), alike in motifs.groupby([motifs["strand"].to_numpy(), sizes]):
+            symbol, colour, depth = _MOTIF_LOOKS[strand]
+            start, end, y = alike["start"].to_numpy(), alike["end"].to_numpy(), np.full(len(alike), top + depth)
+            x, marker = (start + end) / 2, {"symbol": symbol, "size": size, "color": colour}
+            if self.locus.width <= _WIDEST_WITH_MOTIF_SPANS:
+                tail, x = (start, end - 1) if strand == "+" else (end, start + 1)  # the head covers the last base
+                self._traces.append(_line(_segments(tail, x), _segments(y, y), colour, size / 4))
+            self._traces.append(_markers(x, y, marker, alike["hover"].tolist(), uid=f"motifs{symbol}{size}"))
+
+    def bases(self, bases: Array) -> None:
+        """Adds the locus's base codes: as letters where they have room, and otherwise as coloured bars."""
+        top = self.lane("Bases (+)", _BASES_HEIGHT)
+        if (bases == UNKNOWN).all():
+            self._remark("The genome has no sequence here", top + _BASES_HEIGHT / 2)
+        else:
+            self._bases = bases, top + _BASES_HEIGHT / 2
+
+    def _base_lane(self, pixels: float) -> tuple[list[dict[str, Any]], list[KeyEntry]]:
+        if self._bases is None:
+            return [], []
+        bases, middle = self._bases
+        if pixels / len(bases) >= _NARROWEST_LETTER:
+            left, baseline = self.locus.start + 0.5, middle + _LETTER_HEIGHT / 2
+            return logo_traces(one_hot(bases), left, baseline, -_LETTER_HEIGHT), []
+        bars, key = [], []
+        for base, colour in enumerate(BASE_COLOURS):
+            starts = self.locus.start + np.flatnonzero(bases == base)
+            y = np.full(len(starts), middle)
+            bars.append(_line(_segments(starts, starts + 1), _segments(y, y), colour, _LETTER_HEIGHT))
+            key.append(KeyEntry(LETTERS[base], colour, _LETTER_HEIGHT))
+        return bars, key
 
     def _too_many(self, count: int, things: str, y: float) -> None:
-        middle, text = (self.locus.start + self.locus.end) / 2, f"{count:,} {things}: zoom in to see them"
-        font = {"size": TEXT_SIZE, "color": GREY}
+        self._remark(f"{count:,} {things}: zoom in to see them", y)
+
+    def _remark(self, text: str, y: float) -> None:
+        middle, font = (self.locus.start + self.locus.end) / 2, {"size": TEXT_SIZE, "color": GREY}
         self._traces.append(_markers(np.array([middle]), np.array([y]), {}, mode="text", text=[text], textfont=font))
 
     def genes(self, genes: pd.DataFrame, asked: Sequence[str] = ()) -> None:
@@ -295,7 +335,8 @@ class LocusFigure:
         # The widest that the genes' label can get; its note depends on the room that the labels leave.
         frame = Frame(width, [*self._labels, Label("Genes", 0, ARC_HEIGHT, "0,000 of")], stretched=on_screen)
         gene_labels, gene_traces = self._gene_lane(frame.lane_width, on_screen)
-        key = [list(self._key.values()), self._score_key()]
+        base_traces, base_key = self._base_lane(frame.lane_width)
+        key = [list(self._key.values()), self._score_key(), self._motif_key, base_key]
         layout = frame.layout(self.locus, [*gene_labels, *self._labels], self._title(), self._notes, key)
         across = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
         baselines = [across | {"y0": y, "y1": y, "line": {"color": PALE, "width": 1}} for y in self._baselines]
@@ -306,7 +347,8 @@ class LocusFigure:
             areas.append(_line(x, y, colour, _HAIRLINE, fill="toself", fillcolor=colour, uid=f"signal{colour[1:]}"))
         meta = {"chrom": self.locus.chrom, "length": self._assembly.sizes[self.locus.chrom]}
         layout["showlegend"] = False  # the frame's key takes far less room, and can show the weights
-        return figure([*gene_traces, *self._traces, *areas], dragmode="pan", hoverdistance=14, meta=meta, **layout)
+        traces = [*gene_traces, *base_traces, *self._traces, *areas]
+        return figure(traces, dragmode="pan", hoverdistance=14, meta=meta, **layout)
 
     def for_width(self, width: int) -> Figure:
         """The figure for an export that is so many pixels wide."""

@@ -8,14 +8,14 @@ import pandas as pd
 from ...core.errors import InputError
 from ...core.genome.arrays import Array
 from ...core.genome.locus import Locus
-from ...core.study.inputs.annotations import GENES, MOTIFS
-from ...core.study.inputs.one_file import OneFile
+from ...core.study.inputs.annotations import GENES
 from ..blocks import Text
 from ..figures.locus import TRACK_HEIGHT, LocusFigure
 from ..view import View
 from ..wording import counted
 from .lane_looks import Looks
-from .study_data import annotated, track_colours
+from .sequence_lanes import draw_motifs
+from .study_data import annotated, overlapping, track_colours
 
 _MAX_ARCS = 600  # of each kind
 _PIXELS = 1000
@@ -33,21 +33,12 @@ def pixel_edges(locus: Locus) -> Array:
     return np.linspace(locus.start, locus.end, min(_PIXELS, locus.width) + 1)
 
 
-def _within(view: View, kind: OneFile, locus: Locus) -> pd.DataFrame | None:
-    rows = annotated(view, kind)
-    if rows is None:
-        return None
-    return rows[(rows["chrom"] == locus.chrom) & (rows["end"] > locus.start) & (rows["start"] < locus.end)]
-
-
-def annotated_figure(view: View, locus: Locus) -> LocusFigure:
-    """A locus figure that has its genes and motifs."""
-    figure = LocusFigure(locus, view.study.assembly, view.study.settings.max_span)
-    genes, motifs = _within(view, GENES, locus), _within(view, MOTIFS, locus)
+def annotated_figure(view: View, locus: Locus, cells: Sequence[str] = ()) -> LocusFigure:
+    """A locus figure that has its genes, and the motifs of these cell lines or else of all."""
+    figure, genes = LocusFigure(locus, view.study.assembly, view.study.settings.max_span), annotated(view, GENES)
     if genes is not None:
-        figure.genes(genes, [view.text("locus"), view.text("gene"), *view.items("highlights")])
-    if motifs is not None:
-        figure.motifs(motifs)
+        figure.genes(overlapping(genes, locus), [view.text("locus"), view.text("gene"), *view.items("highlights")])
+    draw_motifs(view, figure, cells or view.study.cells)
     return figure
 
 

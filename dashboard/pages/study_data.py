@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from ...core.genome.locus import Locus
 from ...core.study.inputs.one_file import OneFile
 from ..figures.theme import GROUP_COLOURS
 from ..view import View
@@ -13,6 +14,11 @@ def annotated(view: View, kind: OneFile) -> pd.DataFrame | None:
     task = kind.task(view.study.spec)
     result = view.get(task) if task else None
     return result.rows if result else None
+
+
+def overlapping(rows: pd.DataFrame, locus: Locus) -> pd.DataFrame:
+    """The intervals that reach into the locus."""
+    return rows[(rows["chrom"] == locus.chrom) & (rows["end"] > locus.start) & (rows["start"] < locus.end)]
 
 
 def track_colours(view: View, cell: str) -> dict[str, str]:

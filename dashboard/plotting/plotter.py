@@ -8,10 +8,12 @@ from ...core.engine.progress import Reporter
 from ...core.engine.runner import run_tasks
 from ...core.engine.task import AnyTask
 from ...core.errors import InputError
+from ...core.features.motifs import motifs_task
 from ...core.genome.locus import Locus
 from ...core.pairs.candidates import Candidates
 from ...core.pairs.sites import Sites, has_sites
 from ...core.study.inputs.annotations import GENES, MOTIFS
+from ...core.study.inputs.genome import GENOME
 from ...core.study.study import Study
 from ..blocks import Chart, Text
 from ..figures.locus import LocusFigure
@@ -106,14 +108,14 @@ class Plotter:
         study = self._study
         self._check_additions(view)
         self._predict_by_shipped_model(view)
-        tasks: list[AnyTask | None] = [MOTIFS.task(study.spec)]
+        tasks: list[AnyTask | None] = [MOTIFS.task(study.spec), GENOME.task(study.spec)]
         if self._options.edits:
             self._check_what_if(view, state.cells(view)[0])
         for cell in state.cells(view):
             self._check_scores(view, cell)
             shown = [name for name in state.shown_tracks(view) if study.track_named(cell, name)]
             if has_sites(study, cell):
-                tasks += [Sites(cell), Candidates(cell)]
+                tasks += [Sites(cell), Candidates(cell), motifs_task(study, cell)]
             tasks += [file for name in shown for file in study.track(cell, name).files]
         self._build(*tasks)
         self._ready = True

@@ -19,6 +19,7 @@ from ...wording import counted, length
 from ..lane_looks import lane_looks
 from ..lanes import Signals, annotated_figure, drawable
 from ..pair_tables import pair_table
+from ..sequence_lanes import draw_bases
 from . import state
 from .added_lanes import added_lanes
 from .arcs import with_links
@@ -147,13 +148,14 @@ def _about_scores(view: View, cell: str, scored: state.Scored, chrom: str) -> li
 def tracks(view: View) -> Iterator[Block]:
     """The figure."""
     locus, cells, scale = state.locus(view), state.cells(view), view.choice("scale", state.SCALES)
-    figure, signals = annotated_figure(view, locus), Signals(view, locus, cells, state.shown_tracks(view))
+    figure, signals = annotated_figure(view, locus, cells), Signals(view, locus, cells, state.shown_tracks(view))
     shown: dict[str, pd.DataFrame] = {}
     notes: list[Text] = []
     counts: list[str] = []
     about_scores: list[str] = []
     looks, (added, file_problems) = lane_looks(view), added_lanes(view)
     problems = [*looks.problems, *file_problems, *draw_highlights(view, figure)]
+    problems += draw_bases(view, figure)
     for lane in added:
         lane.draw(figure, looks)
     for cell in cells:
