@@ -37,6 +37,7 @@ from .io.loops import filter_loops, read_called_loops
 from .learning.algorithms.registry import MAIN_ALGORITHM
 from .pairs.candidates import Candidates
 from .steps import PathLike, build_or_keep, check, example, opened_study, rank_variants, with_files
+from .study.downloads import fetch, wanted
 from .study.first_draft import first_draft
 from .study.schema import LoopFile
 from .study.study import Study
@@ -52,21 +53,32 @@ __all__ = [
 log = logging.getLogger("loopscope")
 
 
-def init(folder: PathLike = ".", assembly: str | None = None, metadata: PathLike | None = None) -> Path:
+def init(
+    folder: PathLike = ".",
+    assembly: str | None = None,
+    metadata: PathLike | None = None,
+    get_genome: bool = False,
+    report: Reporter = quiet,
+) -> Path:
     """Drafts a study from the files in a folder, or from an ENCODE metadata.tsv. It overwrites nothing.
 
-    What it cannot place becomes a commented line, and a warning says what is left to do.
+    What it cannot place becomes a commented line, and a warning says what is left to do. `get_genome` downloads
+    UCSC's genome and genes, where the folder has none, into the cache that all the user's studies share.
     """
     folder = Path(folder).absolute()
     path = folder / STUDY_FILE
     if path.exists():
         raise InputError(f"{path} exists. Edit it, or move it away first.")
-    draft = first_draft(folder, assembly, Path(metadata) if metadata else None)
+    draft = first_draft(folder, assembly, Path(metadata) if metadata else None, get_genome)
     write_text(path, draft.text)
     for line in draft.done:
         log.info(line)
     for line in draft.to_do:
         log.warning(f"To do: {line}")
+    try:
+        fetch(wanted(draft.from_ucsc, folder, {}), report)
+    except InputError as error:
+        raise InputError(f"{error} {path} is written, so go on with `loopscope check`, which downloads too.") from error
     return path
 
 

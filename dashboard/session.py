@@ -68,12 +68,14 @@ class Session:
     def refresh(self) -> None:
         """Called on each request, so that nothing stale is shown after a file has changed."""
         with self._guard:
-            changed = self._study.changed_files() if self._study else []
-            if changed:
+            study = self._study
+            changed = study.changed_files() if study else []
+            if study and changed:
                 self._study, self.findings = None, []
-                if changed != [self.path] and all(path.exists() for path in changed):
+                rewritten = [path for path in changed if path != self.path and study.had(path)]
+                if rewritten and all(path.exists() for path in changed):
                     self.notice = (
-                        f"{changed[0].name} has changed. Results that depended on it are hidden until they are built "
+                        f"{rewritten[0].name} has changed. Results that depended on it are hidden until they are built "
                         "again."
                     )
 

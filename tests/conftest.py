@@ -6,12 +6,14 @@ import pytest
 import tomlkit
 from hypothesis import settings
 from planted import write_planted
+from ucsc_mirror import mirror
 
 from loopscope.core import api
 from loopscope.core.analyses.expression.analysis import expression_fits
 from loopscope.core.engine.runner import run_tasks
 from loopscope.core.io.chrom_sizes import read_assembly
 from loopscope.core.io.user_cache import CACHE_VARIABLE
+from loopscope.core.study.ucsc import MIRROR_VARIABLE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -25,6 +27,15 @@ def user_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(CACHE_VARIABLE, str(tmp_path_factory.mktemp("user-cache")))
         yield
+
+
+@pytest.fixture
+def ucsc(tmp_path_factory, monkeypatch):
+    """A local server in UCSC's place, and an empty cache."""
+    with mirror() as server:
+        monkeypatch.setenv(MIRROR_VARIABLE, server.address)
+        monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path_factory.mktemp("empty-cache")))
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -28,14 +28,17 @@ def init(
     folder: Annotated[Path, typer.Argument()] = Path(),
     assembly: Annotated[str | None, typer.Option(help=ASSEMBLY_HELP)] = None,
     metadata: Annotated[Path | None, typer.Option(help="The metadata.tsv of an ENCODE batch download.")] = None,
+    get_genome: Annotated[
+        bool,
+        typer.Option("--get-genome", help="Download the assembly's genome and genes from UCSC, once for all studies."),
+    ] = False,
 ) -> None:
     """Draft a study from a folder of files."""
     from .. import api
 
-    typer.echo(
-        f"Wrote {api.init(folder, assembly, metadata)}. Look it over, then: loopscope check {folder}",
-        err=True,
-    )
+    with progress() as report:
+        path = api.init(folder, assembly, metadata, get_genome, report)
+    typer.echo(f"Wrote {path}. Look it over, then: loopscope check {folder}", err=True)
 
 
 def check(study: StudyPath) -> None:

@@ -4,9 +4,12 @@ Gzip allows no jumps, bgzip unpacks 64 kB for each, and plain text needs an inde
 serves all three, and nothing is written beside the user's file.
 """
 
+import gzip
 import hashlib
 import logging
+import re
 import tempfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,10 +20,25 @@ from ..errors import InputError
 from ..genome.assembly import Assembly
 from ..genome.dna import encode
 from .files import replacing, write_error
+from .signatures import is_gzipped
 from .twobit import sequence_record, write_twobit
 from .user_cache import cache_path, make_cache_folder
 
+_LONG_SEQUENCE = 200_000  # longer than any transcript or peak
+_CHROMOSOME_HEADER = re.compile(rb"(?i)>(chr\w+|MT|NC_[\d.]+)\s")
+
 log = logging.getLogger("loopscope")
+
+
+def starts_with_a_chromosome(path: Path) -> bool:
+    """Whether a FASTA's first sequence is named or sized like one. Others hold peaks, transcripts or adapters."""
+    try:
+        with gzip.open(path) if is_gzipped(path) else path.open("rb") as raw:
+            head = raw.read(_LONG_SEQUENCE)
+    except (OSError, EOFError, zlib.error):
+        return False
+    is_long = len(head) == _LONG_SEQUENCE and b"\n>" not in head.lstrip()
+    return is_long or bool(_CHROMOSOME_HEADER.match(head, head.find(b">")))
 
 
 def _sequences(path: Path) -> Iterator[tuple[str, str]]:

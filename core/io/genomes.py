@@ -14,7 +14,6 @@ from .report import Report
 from .signatures import binary_format, refuse_binary
 from .twobit import open_twobit
 
-FORMATS = ("FASTA", "2bit")
 _NAMES_SHOWN = 5
 
 
@@ -30,7 +29,7 @@ def _sequences(path: Path, assembly: Assembly) -> Any:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     layout = binary_format(path)
-    if layout not in FORMATS:
+    if layout not in ("FASTA", "2bit"):
         refuse_binary(path)
         raise InputError(
             f"{path.name} is not a genome. Give a 2bit file, or FASTA: a line such as >chr1, and then lines of bases."

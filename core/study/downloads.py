@@ -14,6 +14,7 @@ from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 import requests
+from filelock import FileLock, Timeout
 from requests.adapters import HTTPAdapter
 from urllib3 import BaseHTTPResponse, Retry
 
@@ -21,7 +22,10 @@ from ..engine.progress import Reporter, quiet
 from ..errors import InputError
 from ..io.encode_metadata import is_accession
 from ..io.files import refuse_links, replacing, write_error
+from ..io.signatures import binary_format, is_gzipped
+from ..io.user_cache import make_cache_folder
 from .sources import DOWNLOADS, download_name, is_remote, locate
+from .ucsc import UCSC_FILES
 
 PORTAL_VARIABLE = "LOOPSCOPE_ENCODE_PORTAL"
 _PAUSE = 0.125  # the ENCODE portal allows ten requests a second
@@ -29,6 +33,7 @@ _ATTEMPTS = 4  # at one request, and at one transfer
 _BACKOFF = 0.5  # seconds, doubled with each failure
 _LONGEST_WAIT = 60  # seconds, whatever a server's Retry-After asks for
 _TIMEOUT = 60
+_LOCK_SECONDS = 0.5  # between reports, while another process downloads the same file
 _BLOCK_BYTES = 2**16
 _PASSING_FAULTS = (408, 429, 500, 502, 503, 504)
 _EXPIRED_LINK = (400, 403)  # what cloud stores answer to an old signature
@@ -45,6 +50,12 @@ class Download:
     path: Path
     checksum: str | None = None  # "sha256:…" or "md5:…"
     size: int | None = None
+    is_shared: bool = False  # it is one of UCSC's, for the user's cache
+
+    @property
+    def resumes(self) -> bool:
+        """Whether an earlier part can be trusted: a checksum will tell, or it is a genome, which never changes."""
+        return bool(self.checksum) or (self.is_shared and self.path.suffix == ".2bit")
 
 
 class _PacedRetry(Retry):
@@ -108,16 +119,24 @@ def _look_up(accession: str, folder: Path) -> Download:
     return Download(url, folder / DOWNLOADS / name, checksum, record.get("file_size"))
 
 
+def _download_of(source: str, folder: Path) -> Download:
+    if is_accession(source):
+        return _look_up(source, folder)
+    if source in UCSC_FILES:
+        return Download(UCSC_FILES[source].mirrored_url, locate(source, folder), is_shared=True)
+    return Download(source, locate(source, folder))
+
+
 def wanted(sources: Iterable[str], folder: Path, checksums: Mapping[str, str]) -> list[Download]:
     """The downloads for those of a study's sources that are remote and not here yet."""
     absent = [source for source in filter(is_remote, sources) if not locate(source, folder).is_file()]
-    if absent:
+    if any(source not in UCSC_FILES for source in absent):
         refuse_links(folder / DOWNLOADS, folder)
     if any(map(is_accession, absent)):
         log.info(f"Looking up accessions at {_hosts([_portal()])}.")
     found = []
     for source in absent:
-        download = _look_up(source, folder) if is_accession(source) else Download(source, locate(source, folder))
+        download = _download_of(source, folder)
         found.append(replace(download, checksum=checksums.get(source, download.checksum)))
     return found
 
@@ -135,7 +154,7 @@ def _size(download: Download) -> int | None:
 
 def _continue(download: Download, partial: Path, report: Callable[[int], None]) -> None:
     """Appends the rest to the partial file."""
-    held = partial.stat().st_size if partial.exists() and download.checksum else 0  # unchecked parts may not fit
+    held = partial.stat().st_size if partial.exists() and download.resumes else 0
     headers = {"Range": f"bytes={held}-"} if held else {}
     with _request("GET", download.url, **headers) as answer:
         if answer.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:  # nothing is left to get
@@ -183,9 +202,39 @@ def _fetch(download: Download, report: Callable[[int], None]) -> None:
                 f"{download.url} does not have the checksum {download.checksum}, so it was not kept. "
                 "Run again; if that fails too, the file has changed at its source."
             )
+        if download.is_shared and not (binary_format(partial) == "2bit" or is_gzipped(partial)):
+            partial.unlink()  # or it would spoil every study of this user
+            raise InputError(f"{download.url} gave something else than the file, such as a network's login page.")
         partial.replace(download.path)
     except OSError as error:
         raise write_error(download.path, error) from error
+
+
+def _fetch_once(download: Download, report: Callable[[int], None]) -> None:
+    """Two studies may want a shared file at once. One gets it, while the other waits and can still be cancelled."""
+    lock = FileLock(download.path.with_name(f".{download.path.name}.lock"), _LOCK_SECONDS)
+    while not download.path.is_file():
+        try:
+            with lock:
+                if not download.path.is_file():
+                    _fetch(download, report)
+        except Timeout:
+            report(0)
+        except OSError as error:
+            raise write_error(download.path, error) from error
+
+
+def _require_room(downloads: list[Download], sizes: list[int]) -> None:
+    """In the user's cache, and in the study, which may be on another disk."""
+    for is_shared in (True, False):
+        together = [pair for pair in zip(downloads, sizes, strict=True) if pair[0].is_shared == is_shared]
+        if not together:
+            continue
+        total, folder = sum(size for _, size in together), together[0][0].path.parent
+        folder.mkdir(parents=True, exist_ok=True)
+        free = shutil.disk_usage(folder).free
+        if total > free:
+            raise InputError(f"The downloads need {total / 1e9:,.1f} GB and {folder} has {free / 1e9:,.1f} GB free.")
 
 
 def fetch(downloads: list[Download], report: Reporter = quiet) -> None:
@@ -194,19 +243,21 @@ def fetch(downloads: list[Download], report: Reporter = quiet) -> None:
         return
     log.info(f"Fetching from {_hosts(download.url for download in downloads)}.")
     sizes = [download.size or _size(download) or 0 for download in downloads]
-    total, folder = sum(sizes), downloads[0].path.parent
+    total = sum(sizes)
     log.info(f"Downloading {len(downloads)} files, {'' if all(sizes) else 'at least '}{total / 1e6:,.1f} MB in all.")
-    folder.mkdir(parents=True, exist_ok=True)
-    free = shutil.disk_usage(folder).free
-    if total > free:
-        raise InputError(f"The downloads need {total / 1e9:,.1f} GB and {folder} has {free / 1e9:,.1f} GB free.")
+    for download in downloads:
+        if download.is_shared:
+            make_cache_folder(download.path.parent)
+    _require_room(downloads, sizes)
 
     def report_bytes(number: int, held: int) -> None:
         text = f"Downloading {downloads[number].path.name} ({total / 1e6:,.0f} MB in all)"
         report(text, (sum(sizes[:number]) + held) / max(total, 1))
 
     for number, download in enumerate(downloads):
-        _fetch(download, functools.partial(report_bytes, number))
+        report_bytes(number, 0)
+        get = _fetch_once if download.is_shared else _fetch
+        get(download, functools.partial(report_bytes, number))
 
 
 def copy_from(folder: Path, downloads: Iterable[Download]) -> None:

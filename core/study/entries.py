@@ -9,6 +9,7 @@ from .inputs.registry import CELL_LINE_KINDS, SHARED_KINDS, places
 from .names import spelling_in
 from .schema import StudyFile
 from .sources import locate
+from .ucsc import UCSC_FILES, ucsc_files
 
 SIZES = "chromosome sizes"  # it is named under `assembly`, which may also be a name
 CHAIN = "liftover chain"  # it is named by the loop files that it lifts
@@ -75,6 +76,13 @@ def entries_of(spec: StudyFile) -> list[Entry]:
     if "." in spec.assembly:
         entries.append(Entry(spec.assembly, SIZES))
     return entries
+
+
+def with_ucsc_files(entries: Iterable[Entry], assembly: str | None) -> list[Entry]:
+    """With UCSC's genome and genes for the assembly, and for no other, wherever the user's own file is not used."""
+    own = [entry for entry in entries if entry.file not in UCSC_FILES]
+    taken = {entry.role for entry in own}
+    return own + [Entry(file.url, file.role) for file in ucsc_files(assembly) if file.role not in taken]
 
 
 def by_place(entries: Iterable[Entry]) -> list[list[Entry]]:

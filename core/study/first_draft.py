@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 import tomlkit
 
-from ..io.chrom_sizes import NAMED
+from ..errors import InputError
+from ..io.chrom_sizes import NAMED, NAMED_IN_WORDS
 from .drafting import without_tracks, write_entries
-from .entries import CELL_ROLES, CHAIN, SIZES, UNUSED, Entry, by_place
+from .entries import CELL_ROLES, CHAIN, SIZES, UNUSED, Entry, by_place, with_ucsc_files
 from .file_names import is_control, named_assembly, plain_combination
 from .guessing import entries_from_metadata, guess_assembly, guess_entries, list_files, may_be_data
+from .ucsc import UCSC_FILES
 
 _HEADING = "# Drafted from the files and their names: correct it, then run `loopscope check`.\n"
 _MAX_NAME_LETTERS = 100  # of a study
@@ -25,6 +27,7 @@ class FirstDraft:
     text: str
     done: list[str]
     to_do: list[str]
+    from_ucsc: list[str]  # the URLs that it names
 
 
 class _Open(NamedTuple):
@@ -132,8 +135,8 @@ def _describe(together: list[Entry]) -> str:
     return f"{first.title}: {files}, combined as {how}"
 
 
-def first_draft(folder: Path, assembly: str | None, metadata: Path | None) -> FirstDraft:
-    """From the folder's files, or from an ENCODE metadata.tsv."""
+def first_draft(folder: Path, assembly: str | None, metadata: Path | None, get_genome: bool = False) -> FirstDraft:
+    """From the folder's files, or from an ENCODE metadata.tsv. `get_genome` adds UCSC's genome and genes."""
     files, done, to_do = list_files(folder), [], []
     if metadata or "metadata.tsv" in files:
         entries, assembly, summary = entries_from_metadata(metadata or folder / "metadata.tsv", assembly, files)
@@ -143,6 +146,10 @@ def first_draft(folder: Path, assembly: str | None, metadata: Path | None) -> Fi
     has_sizes = any(entry.role == SIZES for entry in entries)
     known = _known_assembly(assembly or ("" if has_sizes else guess_assembly(entries) or ""), folder)
     placed, left = _place([entry for entry in entries if not (assembly and entry.role == SIZES)], known, folder)
+    if get_genome:
+        if known not in NAMED.values():
+            raise InputError(f"To get the genome from UCSC, give one of these as the assembly: {NAMED_IN_WORDS}.")
+        placed = with_ucsc_files(placed, known)
     heading = _HEADING
     if not known and not any(entry.role == SIZES for entry in placed):
         problem = f"{assembly} is not known by name" if assembly else "the files' names do not tell it"
@@ -157,4 +164,5 @@ def first_draft(folder: Path, assembly: str | None, metadata: Path | None) -> Fi
     done += [_describe(together) for together in by_place(placed)]
     done += [f"{entry.file} {reason}." for entry, reason in left if entry.role == UNUSED]
     text = tomlkit.dumps(write_entries(placed, known, folder.name[:_MAX_NAME_LETTERS]))
-    return FirstDraft(heading + _with_open_lines(text, left), done, to_do)
+    from_ucsc = [entry.file for entry in placed if entry.file in UCSC_FILES]
+    return FirstDraft(heading + _with_open_lines(text, left), done, to_do, from_ucsc)

@@ -20,7 +20,7 @@ from .study_file import STUDY_FILE
 MAX_FILES = 5000
 _ONLY_CELL_LINE = "MyCells"  # where no file names one
 # Indexes, documents and programs lie beside data, and are not worth a word.
-_NO_DATA = r"\.(bai|tbi|csi|fai|crai|toml|md|pdf|html|png|svg|part|py|r|sh|log)$|^(metadata|sources|readme)"
+_NO_DATA = r"\.(bai|tbi|csi|fai|gzi|crai|toml|md|pdf|html|png|svg|part|py|r|sh|log)$|^(metadata|sources|readme)"
 _CHAIN_START = re.compile(r"chain\s+\d")
 
 

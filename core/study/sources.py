@@ -1,4 +1,7 @@
-"""Where a study's input lies: a path, or a URL or ENCODE accession that is downloaded beside the study."""
+"""Where a study's input lies: a path, or a URL or ENCODE accession that is downloaded.
+
+Downloads lie beside the study, but for UCSC's genomes and genes, which all the user's studies share.
+"""
 
 import hashlib
 import os
@@ -8,6 +11,8 @@ from urllib.parse import unquote, urlsplit
 
 from ..errors import InputError
 from ..io.encode_metadata import is_accession
+from ..io.user_cache import cache_path
+from .ucsc import UCSC_FILES
 
 DOWNLOADS = "downloads"
 
@@ -33,5 +38,8 @@ def locate(source: str, folder: Path) -> Path:
         found = sorted((folder / DOWNLOADS).glob(f"{source}.*"))
         return found[0] if found else folder / DOWNLOADS / source
     if is_remote(source):
-        return folder / DOWNLOADS / f"{hashlib.sha256(source.encode()).hexdigest()[:8]}-{download_name(source)}"
+        own = folder / DOWNLOADS / f"{hashlib.sha256(source.encode()).hexdigest()[:8]}-{download_name(source)}"
+        if source in UCSC_FILES and not own.is_file():
+            return cache_path() / "ucsc" / UCSC_FILES[source].assembly / download_name(source)
+        return own
     return folder / os.path.expanduser(source)  # noqa: PTH111  (pathlib's fails on an unknown user)

@@ -47,6 +47,10 @@ class Study:
         """The study file and the inputs that have changed since this snapshot."""
         return [path for path, before in self._stamps.items() if stamp(path) != before]
 
+    def had(self, path: Path) -> bool:
+        """Whether the input was there at this snapshot."""
+        return self._stamps[path] is not None
+
     def current(self) -> Self:
         """This snapshot, or a new one if a file has changed."""
         return type(self)(self.path, self.threads, self.store.read_only) if self.changed_files() else self

@@ -40,14 +40,14 @@ def page(chromium):
 
 
 class Server:
-    def __init__(self, log, *arguments, token=False, port=0):
+    def __init__(self, log, *arguments, token=False, port=0, command=COMMAND):
         """Without a token, any page opens at `address`. With one, `link` must be opened first."""
         self.log = log
         if not token:
             arguments = (*arguments, "--no-token")
         with log.open("w") as errors:
             self.process = subprocess.Popen(
-                [*COMMAND, *map(str, arguments), "--port", str(port), "--no-browser"], stderr=errors
+                [*command, *map(str, arguments), "--port", str(port), "--no-browser"], stderr=errors
             )
         while not (found := re.search(r"(http://\S+)/(\?\S+)? ", log.read_text())):
             assert self.process.poll() is None, log.read_text()

@@ -4,7 +4,8 @@ from typing import Protocol
 
 from ...engine.task import Workspace
 from ...genome.dna import Genome
-from ...io.genomes import FORMATS, check_genome, open_genome
+from ...io.fasta import starts_with_a_chromosome
+from ...io.genomes import check_genome, open_genome
 from ..schema import StudyFile
 from .head import Head
 from .kind import Fit
@@ -19,10 +20,12 @@ class _Study(Workspace, Protocol):
 
 
 def _fits(head: Head) -> Fit:
-    return Fit.CERTAIN if head.start.binary in FORMATS else Fit.NO
+    if head.start.binary == "FASTA":
+        return Fit.CERTAIN if starts_with_a_chromosome(head.path) else Fit.IF_NAMED
+    return Fit.CERTAIN if head.start.binary == "2bit" else Fit.NO
 
 
-GENOME = OneFile("genome", check_genome, r"\.(2bit|fa|fasta|fna)(\.bgz)?$", fits=_fits)
+GENOME = OneFile("genome", check_genome, r"genome|genomic|assembly|toplevel", fits=_fits)
 
 
 def genome_of(study: _Study) -> Genome | None:

@@ -8,6 +8,7 @@ from ....core.errors import InputError
 from ...session import Session
 from .files import form_of, hints, open_clashes, questions, rows_of, shown_assembly, unsaved_note
 from .saving import current_form, guessed, keep, save_edits, save_study, suggested_assembly
+from .ucsc_button import button_label, get_from_ucsc
 
 Rows = list[dict[str, Any]]
 _FIELDS = (("study-files", "rowData"), ("study-assembly", "value"), ("study-name", "value"))
@@ -29,6 +30,8 @@ def _register_editing(app: Dash, session: Session) -> None:
             session.edits.refused = None
             for message in ("study-problem", "problem"):
                 set_props(message, {"children": ""})
+        offer = button_label(session, form)
+        set_props("study-ucsc", {"children": offer, "hidden": not offer})
         return questions(session, form), hints(session, form), unsaved_note(session)
 
     app.clientside_callback("function (hints) { window.loopscope.showHints(hints); }", Input("study-hints", "data"))
@@ -79,6 +82,12 @@ def register(app: Dash, session: Session) -> None:
         except InputError as error:
             return str(error)
         return ""
+
+    @app.callback(Input("study-ucsc", "n_clicks"), *_FORM, prevent_initial_call=True)
+    def get_genome(clicks: int | None, rows: Rows, assembly: str | None, name: str | None) -> None:
+        if clicks and not session.read_only:
+            form = get_from_ucsc(session, form_of(rows, assembly, name))
+            set_props("study-files", {"rowData": rows_of(session, form.entries)})
 
     @app.callback(Input("study-build", "n_clicks"), *_FORM, prevent_initial_call=True)
     def build(clicks: int | None, rows: Rows, assembly: str | None, name: str | None) -> None:

@@ -18,9 +18,14 @@ from ...edits import Form
 from ...session import Session
 from ...view import STUDY, View
 from .saving import current_form, saved_form, saved_text
+from .ucsc_button import button_label
 
 OWN_SIZES = "from a chromosome sizes file"
 _MAX_QUESTIONS = 20  # shown at a time
+_WHY_A_GENOME = (
+    "The sequence gives each site's CTCF motif and each variant's effect on it. It is downloaded once for all your "
+    "studies."
+)
 _ANSWERS = {
     "replace": ("Replace", "Use the new file instead."),
     "replicates": ("Add as a replicate", "Tracks are averaged and reads pooled. Of loops, those in every file stay."),
@@ -180,10 +185,12 @@ def files(view: View) -> Iterator[Block]:
         yield Text(f"The study uses {count} files. Change what you need, then save and check.", "lead")
     else:
         folder = session.path.parent
-        yield Text(f"Start a study: upload your loop calls and tracks, or use the files already in {folder}.", "lead")
+        yield Text(f"Start a study: upload your peaks and any loop calls, or use the files already in {folder}.", "lead")
     yield _controls(form)
+    offer = button_label(session, form)
     status = [
         html.Button("Upload files", **attributes(data_upload="study")),
+        html.Button(offer, id="study-ucsc", hidden=not offer, title=_WHY_A_GENOME),
         html.Span(id="upload-status", role="status"),
         html.Span(id="study-unsaved", role="status"),
         html.Button("Discard changes", id="study-discard"),
@@ -194,7 +201,7 @@ def files(view: View) -> Iterator[Block]:
     yield Interactive(html.P(id="study-problem", className="warning", role="alert"))
     yield Interactive(html.Div(id="study-questions"))
     yield Text(
-        "Click a cell to change it. Each cell line needs tracks, and loops unless it is only to be predicted. Its "
-        "anchor sites are the peaks of its RAD21 track, or a file used as sites. Files are combined only where you "
-        "say so, and are never changed."
+        "Click a cell to change it. Each cell line needs tracks; without loop calls, its loops are predicted. Its "
+        "anchor sites are its RAD21 peaks, or else its CTCF peaks, or a file used as sites. A genome (FASTA or 2bit) "
+        "gives each site its motif. Files are combined only where you say so, and are never changed."
     )

@@ -6,6 +6,7 @@ import pandas as pd
 from dash import html
 
 from ....core.analyses.check.findings import Finding, what_was_checked
+from ....core.study.sources import is_remote
 from ...blocks import Block, Button, Controls, Table, Text
 from ...view import JOBS, STUDY, View
 
@@ -48,6 +49,10 @@ def report(view: View) -> Iterator[Block]:
     passed = what_was_checked(findings)
     if passed:
         yield Text(" ".join(passed), "finding")
-    if not any(finding.error for finding in findings):
+    study = session.study
+    if any(is_remote(source) and not study.locate(source).is_file() for source in study.sources):
+        remedy = "" if any(job.active for job in session.jobs) else ' Press "Save and check" to download them.'
+        yield Text(f"The study can be built once its files are downloaded.{remedy}")
+    elif not any(finding.error for finding in findings):
         yield Controls([html.Button("Build and explore", id="study-build", className="primary" if findings else "")])
     yield from _tables(findings)

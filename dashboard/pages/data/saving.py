@@ -12,6 +12,7 @@ from ....core.study.drafting import read_draft, study_text, with_sites
 from ....core.study.entries import CHAIN, SIZES, UNUSED, Entry
 from ....core.study.guessing import guess_assembly, guess_entries, list_files, may_be_data
 from ....core.study.sources import is_remote, locate
+from ....core.study.ucsc import UCSC_FILES
 from ...edits import Form
 from ...jobs import Job, Lane
 from ...session import Session
@@ -87,19 +88,21 @@ def _check(session: Session) -> None:
     session.findings = []
 
     def check(job: Job, lane: Lane) -> None:
+        steps.with_files(session.path, job.report)  # here, since a worker cannot report its progress
+        session.refresh()
         session.findings = lane.call(job, steps.check, session.path)
 
     session.lanes.asked.add(Job("Checking the files", check))
 
 
 def _require_served(session: Session, form: Form) -> None:
-    """A file new to the study must lie in the served folder."""
+    """A file new to the study must lie in the served folder, or be one of UCSC's."""
     used = [entry for entry in form.entries if entry.role != UNUSED]
     chains = {entry.file for entry in used if entry.role == CHAIN}
     for entry in used:
         if entry.role == "loops" and entry.liftover and entry.liftover not in chains:
             raise InputError(f"{entry.file} is lifted over with {entry.liftover}, which is not used as a {CHAIN}.")
-    known = {entry.file for entry in saved_form(session).entries}
+    known = {entry.file for entry in saved_form(session).entries} | set(UCSC_FILES)
     for file in (entry.file for entry in used if entry.file not in known):
         if is_remote(file) or not session.inside(locate(file, session.path.parent)).is_file():
             raise InputError(f"{file} is not a file in the served folder.")

@@ -74,3 +74,20 @@ def test_init_from_encode_metadata(real, tmp_path):
     tracks = spec.cell_lines["GM12878"].tracks
     assert {"H3K4me3", "H3K27me3"} <= set(tracks)
     assert all(file.startswith("ENCFF") for track in tracks.values() for file in track.file)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "role"),
+    [
+        ("upload.dat", b"\x43\x27\x41\x1a" + bytes(12), "genome"),
+        ("sequence.txt", b">chrM\nGATTACA\n>chr1\nNNNN\n", "genome"),
+        ("K562_peaks.gz", gzip.compress(b">1 dna:chromosome\n" + b"acgtn" * 50_000), "genome"),
+        ("toy_genome.fa", b">contig1\nGATTACA\n", "genome"),
+        ("CTCF_summits.fa", b">chr1:100-107\nGATTACA\n>chr1:200-207\nGATTACA\n", "not used"),
+        ("adapters.fa", b">1\nAGATCGGAAGAGC\n", "not used"),
+    ],
+    ids=range(6),
+)
+def test_a_genome_is_told_by_its_content_from_other_sequences(tmp_path, name, content, role):
+    (tmp_path / name).write_bytes(content)
+    assert guess_role(tmp_path / name) == role
