@@ -185,7 +185,9 @@ def files(view: View) -> Iterator[Block]:
         yield Text(f"The study uses {count} files. Change what you need, then save and check.", "lead")
     else:
         folder = session.path.parent
-        yield Text(f"Start a study: upload your peaks and any loop calls, or use the files already in {folder}.", "lead")
+        yield Text(
+            f"Start a study: upload your peaks and any loop calls, or use the files already in {folder}.", "lead"
+        )
     yield _controls(form)
     offer = button_label(session, form)
     status = [
