@@ -281,6 +281,11 @@ def _predictions(view: View) -> Iterator[Block]:
             tables.append(replace(table, name=f"tiers-{number}", link=partial(_tier_link, cell)))
             notes += motif_advice(confidence)
     yield from (*dict.fromkeys(notes), *tables)
+    if len(tables) > 1:
+        words = (
+            "These counts also follow each sample's tracks and sequencing depth, so a lower one shows no loss of loops."
+        )
+        yield Text(words, "finding", ("Compare the samples on equal terms.", "/differences"))
     words = (
         "Importance, Models, Compare subsets, Assays, Transfer and the checks learn from loop calls, so they are off."
     )

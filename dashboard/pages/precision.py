@@ -76,4 +76,5 @@ def tier_table(confidence: Confidence, scores: Array, whose: str) -> Table:
 def motif_advice(confidence: Confidence) -> list[Block]:
     """A note if the sites of some chromosome have no motifs."""
     words = confidence.lack_of_motifs()
-    return [Text(words, link=("Add a genome on the Data page.", "/data"))] if words else []
+    remedy = f"Add a {'whole ' if confidence.any_motifs else ''}genome on the Data page."
+    return [Text(words, link=(remedy, "/data"))] if words else []

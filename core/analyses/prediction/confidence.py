@@ -21,6 +21,7 @@ TIER_NAMES = ("high", "medium", "low")
 DEFAULT_CONFIDENCE = "medium"
 NO_TIER = "none"
 NO_PROMISE = "No precision can be promised in a sample that the model was not trained on."
+_NEGLIGIBLE_SHARE = 0.01  # of sites without motifs to go by, as on a chrY that a motif file leaves out
 
 
 def and_above(tier: str) -> str:
@@ -37,6 +38,11 @@ def measured_range(tier: Tier) -> str:
     return f"{most}%" if least == most else f"{least}–{most}%"
 
 
+def _both(with_motifs: Tier, without: Tier) -> Tier:
+    further = {f"{line} without motifs": precision for line, precision in without["measured"].items()}
+    return Tier(name=with_motifs["name"], score=with_motifs["score"], measured=with_motifs["measured"] | further)
+
+
 @dataclass(frozen=True)
 class Confidence:
     """The tiers for one sample, the highest first, and its chromosomes on which no site has a motif."""
@@ -47,10 +53,19 @@ class Confidence:
 
     @classmethod
     def of(cls, tracks: Sequence[str], landscape: pd.DataFrame) -> "Confidence":
-        """The tests are those of the shipped model that is most like the one with these tracks, at most sites."""
+        """The tests are those of the shipped model that is most like the one with these tracks.
+
+        Where only some sites lie on chromosomes with motifs, the ranges cover the models with and without them.
+        """
         alike = [name for name in TRACKS if name in map(str.upper, tracks)] or TRACKS
         known = landscape["chrom"].isin(landscape["chrom"][motif_strand(landscape) != 0].unique())
-        tiers = recipe_of(alike, with_motifs=2 * known.sum() > len(known))["tiers"]
+        with_motifs, without = (recipe_of(alike, motifs)["tiers"] for motifs in (True, False))
+        if known.mean() > 1 - _NEGLIGIBLE_SHARE:
+            tiers = with_motifs
+        elif known.any():
+            tiers = [_both(*pair) for pair in zip(with_motifs, without, strict=True)]
+        else:
+            tiers = without
         return cls(tiers, landscape["chrom"][~known].unique().tolist(), bool(known.any()))
 
     def least_score(self, name: str) -> float:

@@ -192,8 +192,10 @@ def _opening_loops(view: View) -> pd.DataFrame:
     result = view.peek(task) if task else None
     if not (task and result):
         return pd.DataFrame()
-    calls = CallRule.asked(confidence_of(view, task, result)).calls(result.scores)
-    return view.basis(result, Candidates(task.cell)).pairs[calls]
+    confidence = confidence_of(view, task, result)
+    calls = view.basis(result, Candidates(task.cell)).pairs[CallRule.asked(confidence).calls(result.scores)]
+    surer = calls[~calls["chrom"].isin(confidence.without_motifs if confidence else [])]
+    return surer if len(surer) else calls
 
 
 def locus(view: View) -> Locus:

@@ -44,6 +44,8 @@ def test_a_chromosome_without_sequence_takes_the_model_without_motifs(tmp_path):
     np.testing.assert_allclose(partly["score"], np.where(sequenced, whole["score"], none["score"]), atol=1e-6)
     assert partly["score"].equals(from_peaks(tmp_path / "partly")["score"])
     assert "less sure on chr2" in partly.attrs["summary"]
+    tested = [list(table.attrs["tiers"][0]["measured"].values()) for table in (whole, none, partly)]
+    assert tested[0] + tested[1] == tested[2]
 
 
 def test_a_plain_build_predicts_and_clean_keeps_it(tmp_path):
