@@ -2,7 +2,7 @@
 
 import re
 
-from driving import bring_into_view, go_to, press, until_drawn
+from driving import bring_into_view, drawn, go_to, press, until_drawn
 from playwright.sync_api import expect
 
 from loopscope.core import api
@@ -126,18 +126,18 @@ def test_genes_are_found_from_any_page_and_a_second_replaces_the_first(page, add
     expect(page.locator("nav [aria-current=page]")).to_have_text("Browser")
     box = page.locator("#field-locus")
     expect(box).to_have_value(re.compile("^chr"))
+    at_first = drawn(page, "locus", "plot.layout.xaxis.range[1]")
     go_to(page, second)
+    until_drawn(page, "locus", f"plot.layout.xaxis.range[1] != {at_first}")
     page.keyboard.type(first)
     expect(box).to_have_value(first)
 
     # The answer to one gene arrives while the next is half typed.
-    title = page.locator("#locus").inner_html()
     hold_requests(page)
     page.keyboard.press("Enter")
     page.keyboard.type(second[:2])
     release_requests(page)
-    expect(page.locator("#frame")).not_to_have_attribute("data-dash-is-loading", "true")
-    assert page.locator("#locus").inner_html() != title
+    until_drawn(page, "locus", f"plot.layout.xaxis.range[1] == {at_first}")
     page.keyboard.type(second[2:])
     expect(box).to_have_value(second)
 
