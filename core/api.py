@@ -30,9 +30,11 @@ from .engine.runner import run_tasks
 from .errors import InputError
 from .features.subsets import custom_subset, find_subset, save_subset
 from .genome.arrays import Array
+from .genome.loop_genes import with_genes
 from .genome.windows import BINS, MIN_SPAN, WHOLE, WindowEdges
 from .io.chrom_sizes import read_assembly
 from .io.files import write_text
+from .io.genes import read_genes
 from .io.loops import filter_loops, read_called_loops
 from .learning.algorithms.registry import MAIN_ALGORITHM
 from .pairs.candidates import Candidates
@@ -179,7 +181,7 @@ def predict(
     *,
     confidence: str | None = None,
 ) -> pd.DataFrame:
-    """Every candidate pair: chrom, left, right, score and called.
+    """Every candidate pair: chrom, left, right, score and called, and where the study has genes those of the pair.
 
     A cell line with loops also has `label`, which says something only where `assayed`: on a chromosome with calls.
     Its own model calls at a `precision`, by default 0.5. Any other model adds the column `confidence` and calls from
@@ -193,7 +195,7 @@ def predict(
     candidates = study.results.basis(result, Candidates(cell_line)) or study.run(Candidates(cell_line))
     landscape = study.results.basis(result, task.landscape) or study.run(task.landscape)
     rule = CallRule.asked(task.confidence(landscape.sites), precision, confidence)
-    return call_table(candidates.pairs, result.scores, rule)
+    return with_genes(call_table(candidates.pairs, result.scores, rule), study.genes_to_name(), study.assembly)
 
 
 def predict_from_peaks(
@@ -205,14 +207,19 @@ def predict_from_peaks(
     jobs: int | None = None,
     *,
     genome: PathLike | None = None,
+    genes: PathLike | None = None,
     confidence: str | None = None,
 ) -> pd.DataFrame:
     """As `predict`, by the shipped model, from `{"CTCF": peaks}`, `{"RAD21": peaks}` or both."""
     files = {name: Path(path) for name, path in tracks.items()}
     beside = Annotations(*(Path(path) if path else None for path in (genome, motifs, blacklist)))
-    scored = predict_shipped(read_assembly(assembly), files, beside, jobs or cpu_count())
+    chromosomes, gene_rows = read_assembly(assembly), None
+    if genes:
+        gene_rows, gene_report = read_genes(Path(genes), chromosomes)
+        log.info(gene_report)
+    scored = predict_shipped(chromosomes, files, beside, jobs or cpu_count())
     rule = CallRule.asked(Confidence.of(scored.tracks, scored.landscape), precision, confidence)
-    return call_table(scored.pairs, scored.scores, rule)
+    return with_genes(call_table(scored.pairs, scored.scores, rule), gene_rows, chromosomes)
 
 
 def expression(study: Study | PathLike, jobs: int | None = None, report: Reporter = quiet) -> pd.DataFrame:

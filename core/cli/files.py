@@ -86,6 +86,7 @@ def predict(
     assembly: Annotated[str | None, typer.Option(help=f"Without a study: {ASSEMBLY_HELP}")] = None,
     genome: Annotated[Path | None, typer.Option(help="Without a study: FASTA or 2bit, to find CTCF motifs in.")] = None,
     motifs: Annotated[Path | None, typer.Option(help="Without a study: CTCF motifs, as BED or FIMO.")] = None,
+    genes: Annotated[Path | None, typer.Option(help="Without a study: genes to name beside each loop.")] = None,
     blacklist: Annotated[Path | None, typer.Option(help="Without a study: regions to leave out.")] = None,
     precision: Annotated[
         float | None,
@@ -112,7 +113,7 @@ def predict(
     from ..io.loop_writers import write_loops
     from ..pairs.candidates import as_loops
 
-    if study and cell_line and not (assembly or genome or motifs or blacklist):
+    if study and cell_line and not (assembly or genome or motifs or genes or blacklist):
         opened = api.Study(study)
         inputs = [opened.path]
         name = "simulated" if opened.spec.simulated else "predicted"
@@ -123,9 +124,9 @@ def predict(
     elif assembly and not (study or cell_line or train_on):
         files = _named_files(track or [])
         inputs, name = list(files.values()), "predicted"
-        require_regular(*inputs, genome, motifs, blacklist)
+        require_regular(*inputs, genome, motifs, genes, blacklist)
         pairs = api.predict_from_peaks(
-            assembly, files, motifs, blacklist, precision, jobs, genome=genome, confidence=confidence
+            assembly, files, motifs, blacklist, precision, jobs, genome=genome, genes=genes, confidence=confidence
         )
     else:
         raise InputError("Give either STUDY --cell-line C, or --assembly A --track CTCF=FILE.")
@@ -133,7 +134,7 @@ def predict(
     names = name
     if "confidence" in written:
         names = written["confidence"].map(lambda tier: name if tier == NO_TIER else f"{name}_{tier}")
-    with output(out, [*inputs, genome, motifs, blacklist, assembly]) as stream:
+    with output(out, [*inputs, genome, motifs, genes, blacklist, assembly]) as stream:
         write_loops(as_loops(written, written["score"]), stream, form, names)
     if len(pairs):
         typer.echo(per_chromosome(pairs, pairs["called"].to_numpy()).to_string(index=False), err=True)

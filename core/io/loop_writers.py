@@ -9,7 +9,6 @@ import pyarrow.csv
 
 from ..genome.loop_genes import GENE_COLUMNS
 
-_NOTES = (*GENE_COLUMNS,)
 _DARKEST = 1000  # the top of the UCSC score, which sets the shade
 
 
@@ -25,9 +24,9 @@ def _one_word(texts: pd.Series) -> pd.Series:
 
 def _bedpe(loops: pd.DataFrame, name: str | pd.Series) -> list[pd.Series | str]:
     anchors = [loops[column] for column in ("chrom", "start1", "end1", "chrom", "start2", "end2")]
-    notes = [_one_word(loops[column]) for column in _NOTES if column in loops]
-    if notes:
-        return [*anchors, name, _strength(loops, "."), ".", ".", *notes]  # the dots are the anchors' strands
+    genes = [_one_word(loops[column]) for column in GENE_COLUMNS if column in loops]
+    if genes:
+        return [*anchors, name, _strength(loops, "."), ".", ".", *genes]  # the dots are the anchors' strands
     return anchors if loops["strength"].isna().all() else [*anchors, name, _strength(loops, ".")]
 
 
@@ -58,7 +57,7 @@ FORMATS: dict[str, Callable[[pd.DataFrame, str | pd.Series], list[pd.Series | st
 def write_loops(loops: pd.DataFrame, out: BinaryIO, form: str = "bedpe", name: str | pd.Series = ".") -> None:
     """Writes a table of loops in one of `FORMATS`. `name` fills the name column, where there is one.
 
-    Only BEDPE has room for further columns. It gets those of `_NOTES` that the table has.
+    Only BEDPE has room for further columns. It gets those of `GENE_COLUMNS` that the table has.
     """
     if form == "interact":
         out.write(b'track type=interact name="LoopScope" useScore=on\n')

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+import pandas as pd
 from loky import cpu_count
 
 from ..engine.results import Results
@@ -17,6 +18,7 @@ from ..io.files import require_regular
 from ..tracks.base import Track
 from ..tracks.source import ReadTrackFile, TrackSource
 from .groups import group_of, ordered_tracks
+from .inputs.annotations import GENES
 from .inputs.registry import sources
 from .names import counterpart, spelling_in
 from .schema import CellLine, Group
@@ -66,6 +68,11 @@ class Study:
     def stored_or_run(self, task: Task[Any, R], /) -> R:
         """For showing only: an `earlier` result must never go into a new one."""
         return self.stored(task) or self.run(task)
+
+    def genes_to_name(self) -> pd.DataFrame | None:
+        """The study's genes, if it has any, for the gene columns of a table that is shown or written."""
+        task = GENES.task(self.spec)
+        return self.stored_or_run(task).rows if task else None
 
     def locate(self, source: str) -> Path:
         """Where an input lies, or would lie once it is downloaded."""

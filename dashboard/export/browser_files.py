@@ -13,6 +13,7 @@ from ...core.analyses.prediction.confidence import NO_PROMISE
 from ...core.analyses.prediction.tasks import default_prediction
 from ...core.engine.parts import Result
 from ...core.errors import InputError
+from ...core.genome.loop_genes import with_genes
 from ...core.io.chrom_sizes import NAMED
 from ...core.io.igv import Resource, igv_opens, igv_session
 from ...core.pairs.candidates import Candidates, as_loops
@@ -39,7 +40,11 @@ def _observed(study: Study, cell: str) -> bytes | None:
     comment = comment_line(
         study, f"Observed loops of {cell}, with the anchors and strength of their files", _mark(result)
     )
-    return commented_loops(result.loops, "bedpe", row_name(study, cell), comment)
+    middles = {
+        side: (result.loops[f"start{n}"] + result.loops[f"end{n}"]) // 2 for n, side in ((1, "left"), (2, "right"))
+    }
+    loops = with_genes(result.loops.assign(**middles), study.genes_to_name(), study.assembly)
+    return commented_loops(loops, "bedpe", row_name(study, cell), comment)
 
 
 def _predicted(study: Study, cell: str) -> bytes | None:
@@ -54,7 +59,9 @@ def _predicted(study: Study, cell: str) -> bytes | None:
         return None
     confidence = task.confidence(landscape.sites)
     rule = CallRule.asked(confidence)
-    loops = as_loops(candidates.pairs, result.scores["score"])[rule.calls(result.scores)]
+    called = rule.calls(result.scores)
+    pairs = with_genes(candidates.pairs[called], study.genes_to_name(), study.assembly)
+    loops = as_loops(pairs, result.scores["score"][called])
     if confidence:
         name = (
             row_name(study, cell) + "_" + pd.Series(confidence.tier_of(loops["strength"].to_numpy()), loops.index, str)

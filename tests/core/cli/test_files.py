@@ -1,6 +1,7 @@
 import os
 
 import numpy as np
+import pandas as pd
 import pytest
 from planted import FILES, cli
 from sample_files import CLEAN
@@ -50,3 +51,21 @@ def test_devices_and_pipes_that_would_be_read_twice_are_refused(planted, monkeyp
     monkeypatch.chdir(planted)
     os.mkfifo("pipe")
     assert "not a regular file" in str(CliRunner().invoke(app, command).exception)
+
+
+def test_predicted_loops_name_their_genes_and_read_back(planted):
+    sites = pd.read_csv(planted / "A_RAD21.narrowPeak", sep="\t", header=None)
+    first, second = sites[1][:2] + 150
+    rows = [(first + 10, "Left one"), (first + 20, "7SK"), ((first + second) // 2, "Mid")]
+    (planted / "genes.bed").write_text("".join(f"chr1\t{at}\t{at + 3000}\t{name}\t0\t+\n" for at, name in rows))
+    assembly, out = planted / "toy.chrom.sizes", planted / "out.bedpe"
+    track = f"RAD21={planted / 'A_RAD21.narrowPeak'}"
+    done = cli(
+        "predict", "--assembly", assembly, "--track", track, "--genes", planted / "genes.bed", "--all", "-o", out
+    )
+    assert done.returncode == 0, done.stderr
+    written = pd.read_csv(out, sep="\t", header=None)
+    assert written.iloc[0, [1, 4, 10, 11, 12]].tolist() == [first, second, "Left_one,7SK", ".", "Mid"]
+    loops = api.read_loops(out, assembly)
+    assert len(loops) == len(written) and loops["fdr"].isna().all()
+    assert loops["strength"].tolist() == pytest.approx(written[7].tolist())
