@@ -12,7 +12,9 @@ from ...pairs.sites import has_peak_sites
 from ...study.study import Study
 from ..analysis import COMMON_QUESTIONS, Analysis, Request, stacked
 from ..prediction.calls import DEFAULT_PRECISION
-from .tasks import Differences, loops_at
+from .comparison import Comparison
+from .status import KEPT
+from .tasks import Differences
 
 
 def _site_signals(study: Study, cells: tuple[str, str]) -> Iterator[AnyTask]:
@@ -32,9 +34,8 @@ def _every_comparison(study: Study) -> Iterator[Differences]:
     for cells in combinations((cell for cell in study.cells if has_peak_sites(study, cell)), 2):
         if set(cells) <= set(study.mapped_cells):
             yield Differences(cells, predicted=False)
-        predicted = Differences(cells, predicted=True)
-        if predicted.has_model(study):
-            yield predicted
+        if Differences(cells, predicted=True).has_model(study):
+            yield Comparison.of(study, *cells).task
 
 
 def _on_demand(study: Study) -> Iterator[AnyTask]:
@@ -48,8 +49,10 @@ def _table(study: Study) -> pd.DataFrame:
     for task in _every_comparison(study):
         result = study.stored(task)
         if result:
-            loops = loops_at(result.pairs, DEFAULT_PRECISION).rename(columns={"cell": "cell_line"})
-            counts = loops.groupby(["cell_line", "shared", "reason"], observed=True).size().reset_index(name="loops")
+            comparison = Comparison.of(study, *task.cells, predicted=task.predicted)
+            loops = comparison.loops(study, result, DEFAULT_PRECISION)
+            loops = loops.assign(cell_line=comparison.having(loops), shared=loops["status"] == KEPT)
+            counts = loops.groupby(["cell_line", "shared", "reason", "status"]).size().reset_index(name="loops")
             labels = {"compared": " and ".join(task.cells), "kind": "predicted" if task.predicted else "observed"}
             tables.append((labels, result, counts))
     return stacked(study, tables)

@@ -2,36 +2,46 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 import pandas as pd
 
 from ...engine.parts import Entries, OptionalPart, Part, Result
 from ...engine.task import Task
 from ...errors import InputError
-from ...genome.assembly import Assembly
 from ...pairs.candidates import Candidates, as_loops
 from ...pairs.loops import Loops
-from ...pairs.matching import has_match, matching
-from ...pairs.sites import Sites, has_peak_sites, others_with_sites, require_peak_sites
+from ...pairs.matching import has_match
+from ...pairs.sites import Sites, has_peak_sites, others_with_sites, require_peak_sites, site_track
+from ...study.names import spelling_in
 from ...study.study import Study
-from ..prediction.calls import LOWEST_PRECISION, is_called
+from ..prediction.features import feature_methods
 from ..prediction.formula import FORMULA_VERSION
-from ..prediction.tasks import Prediction, can_predict, default_prediction
+from ..prediction.tasks import GenomeModel, Prediction, can_predict, default_prediction
 from .reasons import with_reasons
+from .scoring import scored_pairs
+from .shared_sites import SITES, SharedSites
 
 _CANDIDATE_COLUMNS = ["chrom", "left", "right", "left_site", "right_site"]
 
 
-class DifferingLoops(Result):
-    """The loops of both lines, each with its `cell` and the columns of `with_reasons`.
+class SiteCounts(TypedDict):
+    """Of the sites that predicted loops were compared on."""
 
-    Observed loops have `shared`: any loop file of the other line, unfiltered, has them. Predicted ones have `score`
-    and `precision`, and the other line's best `other_score` and `other_precision` within 2 kb of both anchors.
+    all: int
+    seen: dict[str, int]  # by cell line
+    measured: bool  # whether their peaks have heights
+
+
+class DifferingLoops(Result):
+    """Observed loops of both lines, each with its `cell` and `reason`; or predicted ones, as from `scored_pairs`.
+
+    Observed loops have `shared`: any loop file of the other line, unfiltered, has them.
     """
 
     pairs = Part[pd.DataFrame]()
     uncompared = OptionalPart[list[str]]()  # chromosomes on which only one line's loops were called
+    sites = OptionalPart[SiteCounts]()
 
 
 class _Inputs(NamedTuple):
@@ -51,6 +61,7 @@ class Differences(Task[Study, DifferingLoops]):
 
     cells: tuple[str, str]
     predicted: bool
+    scales: tuple[tuple[str, float], ...] = ()  # by track: the second line's overall amount over the first's
 
     @classmethod
     def between(cls, study: Study, one: str, other: str, predicted: bool) -> "Differences":
@@ -70,10 +81,29 @@ class Differences(Task[Study, DifferingLoops]):
         training_line = self.cells[0] if study.line(self.cells[0]).loops else self.cells[1]
         return self.other(training_line), [training_line] if study.line(training_line).loops else []
 
+    def model(self, study: Study) -> GenomeModel:
+        """That of the first line that has loops, or else of the study's other lines."""
+        return default_prediction(study, *self._target_and_sources(study)).model
+
     def predictions(self, study: Study) -> list[Prediction]:
-        """Both lines, by the model of the first that has loops, or else of the study's other lines."""
-        model = default_prediction(study, *self._target_and_sources(study)).model
-        return [Prediction(cell, model) for cell in self.cells]
+        """Both lines by the `model`, each on its own sites."""
+        return [Prediction(cell, self.model(study)) for cell in self.cells]
+
+    def _site_tracks(self, study: Study) -> list[str]:
+        return [track for cell in self.cells if (track := site_track(study, cell))]
+
+    def tracks(self, study: Study) -> list[str]:
+        """Those that predicted loops rest on: the model's, and those that give the sites."""
+        tracks = list(self.model(study).tracks)
+        for track in self._site_tracks(study):
+            if not spelling_in(tracks, track):
+                tracks.append(track)
+        return tracks
+
+    def _factors(self, study: Study) -> dict[str, float]:
+        """The `scales` under the landscape's columns that they apply to."""
+        factors = {f"{place}:{track}": factor for track, factor in self.scales for place in ("at", "around")}
+        return factors | {SITES: factor for track, factor in self.scales if spelling_in(self._site_tracks(study), track)}
 
     def has_model(self, study: Study) -> bool:
         """Whether there are `predictions`: both lines must have the tracks of one model."""
@@ -81,16 +111,17 @@ class Differences(Task[Study, DifferingLoops]):
             return False
         return all(study.track_named(task.cell, name) for task in self.predictions(study) for name in task.model.tracks)
 
-    def inputs(self, study: Study) -> _Inputs:
+    def inputs(self, study: Study) -> _Inputs | tuple[_Inputs, dict[str, float]]:
         for cell in self.cells:
             require_peak_sites(study, cell, "Comparing cell lines")
             if not (self.predicted or study.line(cell).loops):
                 raise InputError(f"{cell} has no observed loops. Compare the predicted ones.")
         evidence = self.predictions(study) if self.predicted else [Loops(cell) for cell in self.cells]
-        return _Inputs(self.cells, [Candidates(cell) for cell in self.cells], evidence)
+        inputs = _Inputs(self.cells, [Candidates(cell) for cell in self.cells], evidence)
+        return (inputs, self._factors(study)) if self.scales else inputs
 
     def methods(self, study: Study) -> Mapping[str, object]:
-        return {"formula": FORMULA_VERSION}
+        return feature_methods() if self.predicted else {"formula": FORMULA_VERSION}
 
     def _observed_loops(self, study: Study, cell: str) -> pd.DataFrame:
         pairs, other = study.run(Candidates(cell)).pairs, self.other(cell)
@@ -102,45 +133,26 @@ class Differences(Task[Study, DifferingLoops]):
         first, second = (set(study.run(Candidates(cell)).chromosomes()) for cell in self.cells)
         return [chrom for chrom in study.assembly.chromosomes if chrom in first ^ second]
 
-    def _predicted_loops(self, study: Study, cell: str) -> pd.DataFrame:
-        scored = {
-            task.cell: study.run(Candidates(task.cell)).pairs[_CANDIDATE_COLUMNS].join(study.run(task).scores)
-            for task in self.predictions(study)
-        }
-        pairs, others = scored[cell], scored[self.other(cell)]
-        loops = pairs[is_called(pairs, LOWEST_PRECISION)].drop(columns="formula").reset_index(drop=True)
-        loop, near = matching(as_loops(loops), as_loops(others), study.assembly)
-        return loops.join(others[["score", "precision"]].iloc[near].groupby(loop).max().add_prefix("other_"))
-
-    def compute(self, study: Study) -> Entries:
+    def _observed(self, study: Study) -> Entries:
         tables = []
         for cell in self.cells:
-            loops = self._predicted_loops(study, cell) if self.predicted else self._observed_loops(study, cell)
             sites, others = study.run(Sites(cell)).sites, study.run(Sites(self.other(cell))).sites
-            tables.append(with_reasons(loops, sites, others, study.assembly).assign(cell=cell))
+            tables.append(with_reasons(self._observed_loops(study, cell), sites, others, study.assembly).assign(cell=cell))
         pairs = pd.concat(tables, ignore_index=True).astype({"chrom": "category", "cell": "category"})
         yield DifferingLoops.pairs(pairs.drop(columns=["left_site", "right_site"]))
-        if not self.predicted:
-            yield DifferingLoops.uncompared(self._uncompared(study))
+        yield DifferingLoops.uncompared(self._uncompared(study))
 
+    def _predicted(self, study: Study) -> Entries:
+        predictions = self.predictions(study)
+        landscapes = {each.cell: study.run(each.landscape).sites for each in predictions}
+        shared = SharedSites.of(study, landscapes, self.model(study).tracks)
+        yield DifferingLoops.pairs(scored_pairs(study, predictions, shared, self._factors(study)))
+        heights = shared.heights[SITES]
+        seen = dict(zip(self.cells, heights.seen.sum(axis=1).tolist(), strict=True))
+        yield DifferingLoops.sites(SiteCounts(all=len(shared.sites), seen=seen, measured=heights.measured))
 
-def loops_at(pairs: pd.DataFrame, precision: float) -> pd.DataFrame:
-    """The loops among the `pairs` of `Differences`, with `shared`. Only predicted ones depend on the precision."""
-    if "shared" in pairs:
-        return pairs
-    loops = pairs[is_called(pairs, precision)]
-    return loops.assign(shared=is_called(loops.assign(precision=loops["other_precision"]), precision))
-
-
-def shared_once(loops: pd.DataFrame, first_cell: str, assembly: Assembly) -> pd.DataFrame:
-    """The rows of `loops_at`, less those of the second line that repeat a shared loop of the first.
-
-    Not every shared loop has a row in both lines: one may have it only in a loop file, off its sites or filtered out.
-    """
-    shared, of_first = loops["shared"].to_numpy(), (loops["cell"] == first_cell).to_numpy()
-    repeated = shared & ~of_first
-    repeated[repeated] = has_match(as_loops(loops[repeated]), as_loops(loops[shared & of_first]), assembly)
-    return loops[~repeated]
+    def compute(self, study: Study) -> Entries:
+        return self._predicted(study) if self.predicted else self._observed(study)
 
 
 def first_comparisons(study: Study, cells: Iterable[str]) -> Iterator[tuple[str, str]]:
