@@ -16,6 +16,9 @@ from loky import cpu_count
 from .analyses.balanced.importance import importance_task
 from .analyses.balanced.profiles import Profile
 from .analyses.balanced.tables import metrics_table
+from .analyses.differences.comparison import Comparison
+from .analyses.differences.genes import gene_changes
+from .analyses.differences.report import loop_rows, outcome
 from .analyses.expression.analysis import expression_fits, expression_table
 from .analyses.plan import Plan
 from .analyses.prediction.calls import CallRule, call_table
@@ -41,6 +44,7 @@ from .pairs.candidates import Candidates
 from .steps import PathLike, build_or_keep, check, example, opened_study, rank_variants, with_files
 from .study.downloads import fetch, wanted
 from .study.first_draft import first_draft
+from .study.inputs.annotations import GENES
 from .study.schema import LoopFile
 from .study.study import Study
 from .study.study_file import STUDY_FILE
@@ -48,7 +52,7 @@ from .tracks.base import bin_windows
 from .tracks.source import open_file
 
 __all__ = [
-    "InputError", "Plan", "Study", "add_subset", "bin_track", "build", "check", "clean", "example", "expression",
+    "InputError", "Plan", "Study", "add_subset", "bin_track", "build", "check", "clean", "compare", "example", "expression",
     "importance", "init", "metrics", "plot", "predict", "predict_from_peaks", "rank_variants", "read_loops",
 ]  # fmt: skip
 
@@ -220,6 +224,46 @@ def predict_from_peaks(
     scored = predict_shipped(chromosomes, files, beside, jobs or cpu_count())
     rule = CallRule.asked(Confidence.of(scored.tracks, scored.landscape), precision, confidence)
     return with_genes(call_table(scored.pairs, scored.scores, rule), gene_rows, chromosomes)
+
+
+def compare(
+    study: Study | PathLike,
+    first: str,
+    second: str,
+    scale: Mapping[str, float] | None = None,
+    *,
+    by_gene: bool = False,
+    confidence: str | None = None,
+    precision: float | None = None,
+    jobs: int | None = None,
+    report: Reporter = quiet,
+) -> pd.DataFrame:
+    """The predicted loops of either sample: chrom, left, right, score_a, score_b, change, status, reason and genes.
+
+    `status` is kept, lost, gained or unclear, from the first to the second. `scale={"RAD21": 0.1}` says that the second
+    has a tenth of the first's RAD21 overall. `by_gene` gives a row for each gene instead. `attrs["summary"]` has the
+    outcome and its limits in words.
+    """
+    study = with_files(study, report)
+    comparison, genes_task = Comparison.of(study, first, second, scale), GENES.task(study.spec)
+    if by_gene and not genes_task:
+        raise InputError(f"A table of genes needs a gene file. Name one as `genes` in {study.path.name}.")
+    build_or_keep(study, [comparison.task, *filter(None, [genes_task])], jobs, report)
+    result, rule = (
+        study.stored_or_run(comparison.task),
+        comparison.rule(study, study.stored_or_run, precision, confidence),
+    )
+    loops = comparison.loops(study, result, rule)
+    genes = study.stored_or_run(genes_task).rows if genes_task else None
+    if by_gene and genes is not None:
+        table = gene_changes(loops, genes, study.assembly)
+    else:
+        table = loop_rows(study, comparison, loops, genes)
+    if study.spec.simulated:
+        table["data"] = "simulated"
+    sentences = [f"{outcome(comparison, loops)}. Loops are calls {rule}.", *comparison.notes(study, result)]
+    table.attrs["summary"] = "\n".join(sentences)
+    return table
 
 
 def expression(study: Study | PathLike, jobs: int | None = None, report: Reporter = quiet) -> pd.DataFrame:

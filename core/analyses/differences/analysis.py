@@ -11,7 +11,6 @@ from ...features.subsets import ALL
 from ...pairs.sites import has_peak_sites
 from ...study.study import Study
 from ..analysis import COMMON_QUESTIONS, Analysis, Request, stacked
-from ..prediction.calls import DEFAULT_PRECISION
 from .comparison import Comparison
 from .status import KEPT
 from .tasks import Differences
@@ -50,7 +49,7 @@ def _table(study: Study) -> pd.DataFrame:
         result = study.stored(task)
         if result:
             comparison = Comparison.of(study, *task.cells, predicted=task.predicted)
-            loops = comparison.loops(study, result, DEFAULT_PRECISION)
+            loops = comparison.loops(study, result, comparison.rule(study, study.stored_or_run))
             loops = loops.assign(cell_line=comparison.having(loops), shared=loops["status"] == KEPT)
             counts = loops.groupby(["cell_line", "shared", "reason", "status"]).size().reset_index(name="loops")
             labels = {"compared": " and ".join(task.cells), "kind": "predicted" if task.predicted else "observed"}

@@ -1,15 +1,17 @@
 """A first sample against a second: the step to run, its loops from that side, and what they cannot tell."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
 import pandas as pd
 
+from ...engine.task import Getter
 from ...errors import InputError
-from ...pairs.sites import require_peak_sites, site_track
+from ...pairs.sites import has_peak_sites, others_with_sites, require_peak_sites, site_track
 from ...study.names import spelling_in
 from ...study.study import Study
+from ..prediction.calls import LOWEST_PRECISION, CallRule
 from .heights import FALSE_DISCOVERIES, LEAST_FOLD
 from .scales import checked_factor, study_scales
 from .shared_sites import replicates, site_replicates
@@ -30,12 +32,19 @@ class Comparison:
 
     @classmethod
     def of(
-        cls, study: Study, first: str, second: str, scales: Mapping[str, float | str] | None = None, predicted: bool = True
+        cls,
+        study: Study,
+        first: str,
+        second: str,
+        scales: Mapping[str, float | str] | None = None,
+        predicted: bool = True,
     ) -> Self:
         """Given scales replace those of the study file."""
         first, second = study.cell_named(first), study.cell_named(second)
         if first == second:
-            raise InputError(f"Name two different cell lines, not {first} twice. The study has {', '.join(study.cells)}.")
+            raise InputError(
+                f"Name two different cell lines, not {first} twice. The study has {', '.join(study.cells)}."
+            )
         for cell in (first, second):
             require_peak_sites(study, cell, "Comparing cell lines")
         task = Differences.between(study, first, second, predicted)
@@ -52,15 +61,25 @@ class Comparison:
         rounded = {track: float(f"{factor:.{_FACTOR_DIGITS}g}") for track, factor in in_order.items() if factor != 1}
         return cls(first, second, factors, replace(task, scales=tuple(sorted(rounded.items()))))
 
-    def loops(self, study: Study, result: DifferingLoops, precision: float) -> pd.DataFrame:
-        """A comparison as the module `status` describes it. Only predicted loops depend on the precision."""
-        pairs, listed_first = result.pairs, self.task.cells[0]
+    def rule(
+        self, study: Study, get: Getter, precision: float | None = None, tier: str | None = None
+    ) -> CallRule | None:
+        """Which predicted pairs are loops, in both samples alike. `get` gives a task's result."""
         if not self.task.predicted:
+            return None
+        if precision is not None and precision < LOWEST_PRECISION:
+            raise InputError(f"Loops are compared from a precision of {LOWEST_PRECISION} up.")
+        return CallRule.asked(self.task.predictions(study)[0].confidence(get), precision, tier)
+
+    def loops(self, study: Study, result: DifferingLoops, rule: CallRule | None) -> pd.DataFrame:
+        """A comparison as the module `status` describes it. Observed loops have no `rule`."""
+        pairs, listed_first = result.pairs, self.task.cells[0]
+        if rule is None:
             loops = observed_status(pairs, listed_first, study.assembly)
         elif "cell" in pairs:
-            loops = predicted_status(scored_in_format_1(pairs, listed_first, study.assembly), precision)
+            loops = predicted_status(scored_in_format_1(pairs, listed_first, study.assembly), rule)
         else:
-            loops = predicted_status(pairs, precision)
+            loops = predicted_status(pairs, rule)
         return loops if self.first == listed_first else mirrored(loops)
 
     def having(self, loops: pd.DataFrame) -> pd.Series:
@@ -116,3 +135,11 @@ class Comparison:
             yield "A peak file of the sites has no heights, so no site can count as changed. Give narrowPeak files."
         yield from self._depth_notes(study)
         yield from self._noise_notes(study)
+
+
+def first_comparisons(study: Study, cells: Iterable[str]) -> Iterator[Differences]:
+    """The predicted loops of each cell line against the one that its page opens on."""
+    for cell in cells:
+        others = others_with_sites(study, cell) if has_peak_sites(study, cell) else []
+        if others and Differences.between(study, cell, others[0], predicted=True).has_model(study):
+            yield Comparison.of(study, cell, others[0]).task

@@ -62,7 +62,9 @@ def with_reasons(pairs: pd.DataFrame, sites: pd.DataFrame, others: pd.DataFrame,
     return pairs.assign(reason=pd.Categorical.from_codes(np.select(causes, range(len(causes)), len(causes)), REASONS))
 
 
-def predicted_reasons(shared: SharedSites, factors: Mapping[str, float], ends: Array, of_first: Array) -> pd.Categorical:
+def predicted_reasons(
+    shared: SharedSites, factors: Mapping[str, float], ends: Array, of_first: Array
+) -> pd.Categorical:
     """Why one sample scores each pair of sites (pairs, 2) lower. `of_first` is whether that is the second sample.
 
     It is the largest of the differences beyond noise: at an anchor, between the anchors, or overall.

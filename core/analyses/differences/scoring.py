@@ -9,7 +9,7 @@ import pandas as pd
 from ...genome.arrays import Array
 from ...pairs.candidates import Candidates, all_pairs, is_among
 from ...study.study import Study
-from ..prediction.calls import LOWEST_PRECISION, is_called
+from ..prediction.calls import LOWEST_PRECISION, CallRule
 from ..prediction.features import by_chromosome
 from ..prediction.model import Scorer
 from ..prediction.tasks import Prediction
@@ -17,9 +17,15 @@ from .reasons import predicted_reasons
 from .shared_sites import SITES, SharedSites, counterparts
 from .status import PLACE, calls_in, falls
 
+_FAINTEST = CallRule.asked(None, LOWEST_PRECISION)
+
 
 def _scores(
-    landscape: pd.DataFrame, pairs: pd.DataFrame, wanted: Array, tracks: Sequence[str], scorer_of: Callable[[str], Scorer]
+    landscape: pd.DataFrame,
+    pairs: pd.DataFrame,
+    wanted: Array,
+    tracks: Sequence[str],
+    scorer_of: Callable[[str], Scorer],
 ) -> Array:
     """(2, pairs): the score and the precision of the wanted pairs. The others only compete with them, and get 0."""
     found = np.zeros((2, len(pairs)), dtype=np.float32)
@@ -34,7 +40,7 @@ def _scores(
 
 def _possible_loops(study: Study, prediction: Prediction, sites: pd.DataFrame, pairs: pd.DataFrame) -> Array:
     """Whether each pair of the shared sites is even the faintest call on a sample's own."""
-    own = study.run(Candidates(prediction.cell)).pairs[is_called(study.run(prediction).scores, LOWEST_PRECISION)]
+    own = study.run(Candidates(prediction.cell)).pairs[_FAINTEST.calls(study.run(prediction).scores)]
     shared = counterparts(study.run(prediction.landscape).sites, sites, study.assembly)
     return is_among(pairs, shared[own["left_site"]], shared[own["right_site"]])
 
@@ -57,7 +63,7 @@ def scored_pairs(
         scores, precisions = _scores(sites, pairs, possible, model.tracks, scorer_of)
         table[f"score_{sample}"], table[f"precision_{sample}"] = scores, precisions
         table[f"seen_{sample}"] = seen[ends].all(axis=1)
-    loops = possible & (calls_in(table, "a", LOWEST_PRECISION) | calls_in(table, "b", LOWEST_PRECISION))
+    loops = possible & (calls_in(table, "a", _FAINTEST) | calls_in(table, "b", _FAINTEST))
     score_a, score_b = table["score_a"].to_numpy(), table["score_b"].to_numpy()
     weaker, stronger = loops & falls(score_a, score_b), loops & falls(score_b, score_a)
     firm_a, firm_b = (

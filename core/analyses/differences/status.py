@@ -12,7 +12,7 @@ from ...genome.arrays import Array
 from ...genome.assembly import Assembly
 from ...pairs.candidates import as_loops
 from ...pairs.matching import has_match
-from ..prediction.calls import is_called
+from ..prediction.calls import CallRule
 from .reasons import BEYOND_REACH, WITHIN_NOISE
 
 STATUSES = KEPT, LOST, GAINED, UNCLEAR = "kept", "lost", "gained", "unclear"
@@ -25,18 +25,18 @@ def falls(before: Array, after: Array) -> Array:
     return np.asarray(before >= LEAST_DROP * after)
 
 
-def calls_in(pairs: pd.DataFrame, sample: str, precision: float) -> Array:
+def calls_in(pairs: pd.DataFrame, sample: str, rule: CallRule) -> Array:
     """Whether each scored pair reaches the threshold in sample `a` or `b`."""
     scores = pd.DataFrame({"score": pairs[f"score_{sample}"], "precision": pairs[f"precision_{sample}"]})
-    return is_called(scores, precision)
+    return rule.calls(scores)
 
 
-def predicted_status(pairs: pd.DataFrame, precision: float) -> pd.DataFrame:
+def predicted_status(pairs: pd.DataFrame, rule: CallRule) -> pd.DataFrame:
     """The comparison of the loops of either sample, from the table of `scored_pairs`."""
     score_a, score_b, seen_a, seen_b, firm = (
         pairs[column].to_numpy() for column in ("score_a", "score_b", "seen_a", "seen_b", "firm")
     )
-    called_a, called_b = calls_in(pairs, "a", precision), calls_in(pairs, "b", precision)
+    called_a, called_b = calls_in(pairs, "a", rule), calls_in(pairs, "b", rule)
     loop_of_a, loop_of_b = called_a & seen_a, called_b & seen_b
     weaker = loop_of_a & ~called_b & falls(score_a, score_b)
     stronger = loop_of_b & ~called_a & falls(score_b, score_a)

@@ -1,6 +1,6 @@
 """Loops that one cell line has and another lacks."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
@@ -12,12 +12,13 @@ from ...errors import InputError
 from ...pairs.candidates import Candidates, as_loops
 from ...pairs.loops import Loops
 from ...pairs.matching import has_match
-from ...pairs.sites import Sites, has_peak_sites, others_with_sites, require_peak_sites, site_track
+from ...pairs.sites import Sites, require_peak_sites, site_track
 from ...study.names import spelling_in
 from ...study.study import Study
+from ..prediction.fallback import ShippedModel, shipped_tracks
 from ..prediction.features import feature_methods
 from ..prediction.formula import FORMULA_VERSION
-from ..prediction.tasks import GenomeModel, Prediction, can_predict, default_prediction
+from ..prediction.tasks import LoopModel, Prediction, can_predict, default_prediction
 from .reasons import with_reasons
 from .scoring import scored_pairs
 from .shared_sites import SITES, SharedSites
@@ -81,9 +82,30 @@ class Differences(Task[Study, DifferingLoops]):
         training_line = self.cells[0] if study.line(self.cells[0]).loops else self.cells[1]
         return self.other(training_line), [training_line] if study.line(training_line).loops else []
 
-    def model(self, study: Study) -> GenomeModel:
-        """That of the first line that has loops, or else of the study's other lines."""
-        return default_prediction(study, *self._target_and_sources(study)).model
+    def _model(self, study: Study) -> LoopModel | None:
+        target, sources = self._target_and_sources(study)
+        if can_predict(study, target, sources):
+            model = default_prediction(study, target, sources).model
+            in_both = all(study.track_named(cell, name) for cell in self.cells for name in model.tracks)
+            if in_both and not isinstance(model, ShippedModel):
+                return model
+        first, second = (shipped_tracks(study, cell) for cell in self.cells)
+        tracks = tuple(name for name in first if name in second)
+        return ShippedModel(tracks) if tracks else None
+
+    def has_model(self, study: Study) -> bool:
+        """Whether both lines have the tracks of one model."""
+        return self._model(study) is not None
+
+    def model(self, study: Study) -> LoopModel:
+        """That of the first line that has loops, or else of the study's other lines, or else a shipped one."""
+        model = self._model(study)
+        if model is None:
+            raise InputError(
+                f"No one model can predict both {' and '.join(self.cells)}. Give both of them CTCF peaks, or both "
+                "RAD21 peaks, under that name."
+            )
+        return model
 
     def predictions(self, study: Study) -> list[Prediction]:
         """Both lines by the `model`, each on its own sites."""
@@ -103,13 +125,9 @@ class Differences(Task[Study, DifferingLoops]):
     def _factors(self, study: Study) -> dict[str, float]:
         """The `scales` under the landscape's columns that they apply to."""
         factors = {f"{place}:{track}": factor for track, factor in self.scales for place in ("at", "around")}
-        return factors | {SITES: factor for track, factor in self.scales if spelling_in(self._site_tracks(study), track)}
-
-    def has_model(self, study: Study) -> bool:
-        """Whether there are `predictions`: both lines must have the tracks of one model."""
-        if not can_predict(study, *self._target_and_sources(study)):
-            return False
-        return all(study.track_named(task.cell, name) for task in self.predictions(study) for name in task.model.tracks)
+        return factors | {
+            SITES: factor for track, factor in self.scales if spelling_in(self._site_tracks(study), track)
+        }
 
     def inputs(self, study: Study) -> _Inputs | tuple[_Inputs, dict[str, float]]:
         for cell in self.cells:
@@ -137,7 +155,9 @@ class Differences(Task[Study, DifferingLoops]):
         tables = []
         for cell in self.cells:
             sites, others = study.run(Sites(cell)).sites, study.run(Sites(self.other(cell))).sites
-            tables.append(with_reasons(self._observed_loops(study, cell), sites, others, study.assembly).assign(cell=cell))
+            tables.append(
+                with_reasons(self._observed_loops(study, cell), sites, others, study.assembly).assign(cell=cell)
+            )
         pairs = pd.concat(tables, ignore_index=True).astype({"chrom": "category", "cell": "category"})
         yield DifferingLoops.pairs(pairs.drop(columns=["left_site", "right_site"]))
         yield DifferingLoops.uncompared(self._uncompared(study))
@@ -153,11 +173,3 @@ class Differences(Task[Study, DifferingLoops]):
 
     def compute(self, study: Study) -> Entries:
         return self._predicted(study) if self.predicted else self._observed(study)
-
-
-def first_comparisons(study: Study, cells: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Each cell line with the one that its page opens on."""
-    for cell in cells:
-        others = others_with_sites(study, cell)
-        if others and has_peak_sites(study, cell):
-            yield cell, others[0]

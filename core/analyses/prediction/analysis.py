@@ -7,7 +7,7 @@ import pandas as pd
 from ...engine.task import AnyTask
 from ...study.study import Study
 from ..analysis import Analysis, Request, Stage, stacked
-from ..differences.tasks import Differences, first_comparisons
+from ..differences.comparison import first_comparisons
 from .fallback import ShippedModel
 from .quality import Quality
 from .tasks import can_predict, default_prediction, training_lines
@@ -22,10 +22,7 @@ def shipped_predictions(study: Study, cells: Iterable[str]) -> list[Quality]:
 def _tasks(study: Study, request: Request) -> Iterator[AnyTask]:
     able = [cell for cell in request.cells if can_predict(study, cell)]
     yield from (Quality(default_prediction(study, cell)) for cell in able)
-    for cells in first_comparisons(study, able):
-        differences = Differences.between(study, *cells, predicted=True)
-        if differences.has_model(study):
-            yield differences
+    yield from first_comparisons(study, able)
 
 
 def _by_every_model(study: Study) -> Iterator[Quality]:
