@@ -52,8 +52,9 @@ from .tracks.base import bin_windows
 from .tracks.source import open_file
 
 __all__ = [
-    "InputError", "Plan", "Study", "add_subset", "bin_track", "build", "check", "clean", "compare", "example", "expression",
-    "importance", "init", "metrics", "plot", "predict", "predict_from_peaks", "rank_variants", "read_loops",
+    "InputError", "Plan", "Study", "add_subset", "bin_track", "build", "check", "clean", "compare", "example",
+    "expression", "importance", "init", "metrics", "plot", "predict", "predict_from_peaks", "rank_variants",
+    "read_loops",
 ]  # fmt: skip
 
 log = logging.getLogger("loopscope")
@@ -234,7 +235,6 @@ def compare(
     *,
     by_gene: bool = False,
     confidence: str | None = None,
-    precision: float | None = None,
     jobs: int | None = None,
     report: Reporter = quiet,
 ) -> pd.DataFrame:
@@ -249,10 +249,8 @@ def compare(
     if by_gene and not genes_task:
         raise InputError(f"A table of genes needs a gene file. Name one as `genes` in {study.path.name}.")
     build_or_keep(study, [comparison.task, *filter(None, [genes_task])], jobs, report)
-    result, rule = (
-        study.stored_or_run(comparison.task),
-        comparison.rule(study, study.stored_or_run, precision, confidence),
-    )
+    result = study.stored_or_run(comparison.task)
+    rule = comparison.rule(study, study.stored_or_run(comparison.tier_landscape(study)).sites, tier=confidence)
     loops = comparison.loops(study, result, rule)
     genes = study.stored_or_run(genes_task).rows if genes_task else None
     if by_gene and genes is not None:

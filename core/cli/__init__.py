@@ -19,7 +19,8 @@ app = typer.Typer(
 )
 for command in (
     serving.demo, studies.example, studies.init, studies.check, studies.build, serving.serve, studies.metrics,
-    plotting.plot, files.predict, files.variants, comparing.compare, studies.expression, serving.export, files.loops, studies.clean,
+    plotting.plot, files.predict, files.variants, comparing.compare, studies.expression, serving.export, files.loops,
+    studies.clean,
 ):  # fmt: skip
     app.command()(command)
 app.command("bin")(files.bin_track)

@@ -49,7 +49,10 @@ def _table(study: Study) -> pd.DataFrame:
         result = study.stored(task)
         if result:
             comparison = Comparison.of(study, *task.cells, predicted=task.predicted)
-            loops = comparison.loops(study, result, comparison.rule(study, study.stored_or_run))
+            rule = None
+            if task.predicted:
+                rule = comparison.rule(study, study.stored_or_run(comparison.tier_landscape(study)).sites)
+            loops = comparison.loops(study, result, rule)
             loops = loops.assign(cell_line=comparison.having(loops), shared=loops["status"] == KEPT)
             counts = loops.groupby(["cell_line", "shared", "reason", "status"]).size().reset_index(name="loops")
             labels = {"compared": " and ".join(task.cells), "kind": "predicted" if task.predicted else "observed"}

@@ -6,12 +6,13 @@ from typing import Self
 
 import pandas as pd
 
-from ...engine.task import Getter
 from ...errors import InputError
 from ...pairs.sites import has_peak_sites, others_with_sites, require_peak_sites, site_track
 from ...study.names import spelling_in
 from ...study.study import Study
-from ..prediction.calls import LOWEST_PRECISION, CallRule
+from ..prediction.calls import CallRule
+from ..prediction.confidence import Confidence
+from ..prediction.site_tasks import Landscape, PooledLandscape
 from .heights import FALSE_DISCOVERIES, LEAST_FOLD
 from .scales import checked_factor, study_scales
 from .shared_sites import replicates, site_replicates
@@ -61,15 +62,15 @@ class Comparison:
         rounded = {track: float(f"{factor:.{_FACTOR_DIGITS}g}") for track, factor in in_order.items() if factor != 1}
         return cls(first, second, factors, replace(task, scales=tuple(sorted(rounded.items()))))
 
+    def tier_landscape(self, study: Study) -> Landscape | PooledLandscape:
+        """The one whose motifs decide the tiers of confidence, for both samples alike."""
+        return self.task.model(study).landscape(self.task.cells[0])
+
     def rule(
-        self, study: Study, get: Getter, precision: float | None = None, tier: str | None = None
-    ) -> CallRule | None:
-        """Which predicted pairs are loops, in both samples alike. `get` gives a task's result."""
-        if not self.task.predicted:
-            return None
-        if precision is not None and precision < LOWEST_PRECISION:
-            raise InputError(f"Loops are compared from a precision of {LOWEST_PRECISION} up.")
-        return CallRule.asked(self.task.predictions(study)[0].confidence(get), precision, tier)
+        self, study: Study, sites: pd.DataFrame, precision: float | None = None, tier: str | None = None
+    ) -> CallRule:
+        """Which predicted pairs are loops. `sites` are those of the `tier_landscape`."""
+        return CallRule.asked(Confidence.of(self.task.model(study).tracks, sites), precision, tier)
 
     def loops(self, study: Study, result: DifferingLoops, rule: CallRule | None) -> pd.DataFrame:
         """A comparison as the module `status` describes it. Observed loops have no `rule`."""

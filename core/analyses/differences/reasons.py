@@ -27,7 +27,7 @@ REASONS = (
 )
 UNEXPLAINED = REASONS[-1]
 # Only predicted loops have these.
-LESS_OVERALL, RIVALS = "Less binding overall", "Other sites nearby differ"
+LESS_OVERALL, RIVALS = "Less binding overall", "A change at other sites nearby"
 BEYOND_REACH, WITHIN_NOISE = "An anchor beyond the peak list's reach", "A drop within noise"
 _LEAST_TERM = np.log(1.25)  # a smaller ratio is no reason for a score to halve
 TELLING_RATIO = 2  # of the two lines' formula scores, from which a difference gets a reason

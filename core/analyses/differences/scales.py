@@ -36,6 +36,6 @@ def _amount(study: Study, cell: str, track: str) -> float | None:
 
 
 def study_scales(study: Study, first: str, second: str, tracks: Iterable[str]) -> Mapping[str, float]:
-    """Those of the study file, as the second's amount over the first's. Where only one has a scale, the other's is 1."""
+    """The study file's, as the second's amount over the first's. If only one has a scale, the other's is 1."""
     amounts = {track: (_amount(study, first, track), _amount(study, second, track)) for track in tracks}
     return {track: (after or 1) / (before or 1) for track, (before, after) in amounts.items() if before or after}

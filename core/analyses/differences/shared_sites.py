@@ -44,7 +44,7 @@ def at_own_summits(sites: pd.DataFrame, own: pd.DataFrame, assembly: Assembly) -
 
 
 def union_of(landscapes: Sequence[pd.DataFrame], assembly: Assembly) -> pd.DataFrame:
-    """One landscape of all their sites. Of sites within 2 kb, that of the higher rank gives the summit and direction."""
+    """One landscape of all their sites. Of sites within 2 kb, the higher in rank gives the summit and direction."""
     rows = pd.concat(landscapes).sort_values("rank", ascending=False, kind="stable").drop_duplicates(_PLACE)
     kept = thin(pd.DataFrame({"chrom": rows["chrom"], "summit": rows["position"], "value": rows["rank"]}), assembly)
     return kept[_PLACE].merge(rows, "left", _PLACE)

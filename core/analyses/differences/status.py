@@ -33,8 +33,9 @@ def calls_in(pairs: pd.DataFrame, sample: str, rule: CallRule) -> Array:
 
 def predicted_status(pairs: pd.DataFrame, rule: CallRule) -> pd.DataFrame:
     """The comparison of the loops of either sample, from the table of `scored_pairs`."""
-    score_a, score_b, seen_a, seen_b, firm = (
-        pairs[column].to_numpy() for column in ("score_a", "score_b", "seen_a", "seen_b", "firm")
+    pairs = pairs[calls_in(pairs, "a", rule) | calls_in(pairs, "b", rule)]
+    score_a, score_b, seen_a, seen_b, firm, reason = (
+        pairs[column].to_numpy() for column in ("score_a", "score_b", "seen_a", "seen_b", "firm", "reason")
     )
     called_a, called_b = calls_in(pairs, "a", rule), calls_in(pairs, "b", rule)
     loop_of_a, loop_of_b = called_a & seen_a, called_b & seen_b
@@ -44,7 +45,7 @@ def predicted_status(pairs: pd.DataFrame, rule: CallRule) -> pd.DataFrame:
     loops = pairs[[*PLACE, "score_a", "score_b"]].assign(
         change=score_b - score_a,
         status=np.select(cases, [LOST, GAINED, UNCLEAR, UNCLEAR], KEPT),
-        reason=np.select(cases, [pairs["reason"].to_numpy(str)] * 2 + [BEYOND_REACH, WITHIN_NOISE], ""),
+        reason=np.select(cases, [reason, reason, BEYOND_REACH, WITHIN_NOISE], ""),
         of_a=np.where(loop_of_a & loop_of_b, score_a >= score_b, loop_of_a),
     )
     return loops[loop_of_a | loop_of_b].reset_index(drop=True)

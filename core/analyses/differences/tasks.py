@@ -124,10 +124,12 @@ class Differences(Task[Study, DifferingLoops]):
 
     def _factors(self, study: Study) -> dict[str, float]:
         """The `scales` under the landscape's columns that they apply to."""
-        factors = {f"{place}:{track}": factor for track, factor in self.scales for place in ("at", "around")}
-        return factors | {
-            SITES: factor for track, factor in self.scales if spelling_in(self._site_tracks(study), track)
-        }
+        factors = {}
+        for track, factor in self.scales:
+            factors |= {f"at:{track}": factor, f"around:{track}": factor}
+            if spelling_in(self._site_tracks(study), track):
+                factors[SITES] = factor
+        return factors
 
     def inputs(self, study: Study) -> _Inputs | tuple[_Inputs, dict[str, float]]:
         for cell in self.cells:
