@@ -16,8 +16,8 @@ from .wording import SIMULATED
 LOOP_FORMATS = {"bedpe": "BEDPE", "interact": "UCSC interact"}
 GENE_HEADINGS = {"left_genes": "Genes (left)", "right_genes": "Genes (right)", "inside_genes": "Genes inside"}
 _ANCHOR_COLUMNS = ("Chromosome", "Left anchor", "Right anchor")
-_SCORE_COLUMNS = ("Score", "After")  # the second is the score after what-if's edits
-_SAMPLE_COLUMNS = ("Only in", CELL_LINE)
+_SCORE_COLUMNS = ("Score", "After", "Change")  # the first that a table has; "After" is that after what-if's edits
+_SAMPLE_COLUMNS = ("Only in", CELL_LINE, "Status")
 
 
 def holds_loops(table: Table) -> bool:

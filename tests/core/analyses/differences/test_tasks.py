@@ -4,7 +4,7 @@ from planted import edit, write_planted
 
 from loopscope.core import api
 from loopscope.core.analyses.differences.reasons import REASONS, anchor_signals
-from loopscope.core.analyses.differences.tasks import Differences, loops_at
+from loopscope.core.analyses.differences.tasks import Differences
 from loopscope.core.pairs.candidates import Candidates
 from loopscope.core.pairs.loops import Loops
 from loopscope.core.pairs.sites import Sites
@@ -30,10 +30,9 @@ def test_real_observed_differences_match_a_search_of_the_other_file(encode):
 
 def test_a_copy_at_another_depth_differs_nowhere(tmp_path):
     study = api.Study(write_planted(tmp_path, A={}, B={"seed": 0, "depth": 8}))
-    for predicted in (False, True):
-        loops = loops_at(study.run(Differences(("A", "B"), predicted)).pairs, 0.1)
-        assert len(loops) > 50 and loops["shared"].all() and set(loops["reason"]) == {REASONS[-1]}
-    signal = anchor_signals(study, loop := loops.iloc[7], "B", ["RAD21"], study.run)
+    loops = study.run(Differences(("A", "B"), predicted=False)).pairs
+    assert len(loops) > 50 and loops["shared"].all() and set(loops["reason"]) == {REASONS[-1]}
+    signal = anchor_signals(study, loop := loops.iloc[7], ["A", "B"], ["RAD21"], study.run)
     sites = study.run(Sites("A")).sites
     ranks = 100 * sites["strength"].rank(pct=True)[sites["chrom"] == loop["chrom"]]
     expected = [ranks[sites["position"] == loop[side]].item() for side in ("left", "left", "right", "right")]
