@@ -88,20 +88,23 @@ def test_a_row_of_predictions_opens_with_its_score_and_its_chromosomes_calls(ses
     assert drawn.sum() == (table.data["Chromosome"] == weakest["Chromosome"]).sum()
 
 
-@pytest.mark.parametrize("only_in", ["A", "B"])
-def test_a_predicted_difference_opens_with_its_score(session, only_in):
-    parameters = {"loops": "predicted", "precision": "0.1"}
+@pytest.mark.parametrize("control", ["A", "B"])
+def test_a_predicted_difference_opens_in_the_browser_under_its_model(session, control):
+    parameters = {"loops": "predicted", "precision": "0.1", "cell": control}
     table = block(session, "/differences", "differing", **parameters)
-    row = table.data[table.data["Only in"] == only_in].nsmallest(1, "Score").iloc[0]
+    row = table.data.iloc[0]
     blocks = page(View(session, parameters | query(table.link(row))), "/differences")
     (finding,) = (block for block in blocks if isinstance(block, Text) and block.kind == "finding")
-    assert_opens_with_its_score(session, finding.link[1], row)
+    assert f"{row['Score in A']:.2f} in A" in finding.text
+    view = View(session, query(finding.link[1]))
+    scored = state.scored(view, state.cells(view)[0])
+    assert scored.model in table.title and state.selected_pair(view, scored.pairs) is not None
 
 
 @pytest.mark.parametrize("loops", ["observed", "predicted"])
 def test_the_shared_count_does_not_depend_on_the_chosen_line(session, loops):
     leads = [words(session, "/differences", cell=cell, loops=loops, precision="0.1") for cell in "AB"]
-    (count,) = {re.search(r"([\d,]+) that it has too", lead)[1] for lead in leads}
+    (count,) = {re.search(r"([\d,]+) (that it has too|are kept)", lead)[1] for lead in leads}
     assert count != "0"
     if loops == "observed":
         assert count == f"{session.study.stored(Candidates('A')).pairs['label'].sum():,}"
