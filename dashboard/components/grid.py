@@ -14,6 +14,7 @@ _LONG_TEXT = 15  # letters; a column whose typical text is longer gets more room
 _SAMPLED_ROWS = 100  # enough to judge a column's typical text
 # In pixels. The frame is the header, the filters and the scroll bar.
 _ROW_HEIGHT, _FRAME_HEIGHT, _MAX_HEIGHT = 30, 130, 400
+_TEXT_WIDTH, _LONG_TEXT_WIDTH = 120, 260  # the least; the first fits the heading "Chromosome"
 _FILTER = {"maxNumConditions": 1, "debounceMs": 200}
 COMPARISONS = {"greaterThanOrEqual": operator.ge, "lessThanOrEqual": operator.le, "equals": operator.eq}
 
@@ -24,6 +25,7 @@ def _column(name: str, values: pd.Series) -> dict[str, Any]:
         typical_length = values.head(_SAMPLED_ROWS).str.len().median()
         return column | {
             "flex": 1.5 if typical_length > _LONG_TEXT else 1,
+            "minWidth": _LONG_TEXT_WIDTH if typical_length > _LONG_TEXT else _TEXT_WIDTH,
             "tooltipField": name,
             "filter": "agTextColumnFilter",
             "filterParams": {"filterOptions": ["contains"], **_FILTER},

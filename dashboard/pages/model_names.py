@@ -27,17 +27,12 @@ def model_words(model: LoopModel) -> str:
     return f"genome-wide model of {listed(list(model.cells))} on {' + '.join(model.tracks)}"
 
 
-def model_name(study: Study, model: LoopModel) -> str:
-    """As the browser's parameter `scores` has it."""
-    return next((name for name, known in carried(study).items() if known == model), OWN_MODEL)
-
-
 def call_parameters(study: Study, model: LoopModel, calls: pd.DataFrame) -> dict[str, dict[str, Any]]:
     """By chromosome, the browser's parameters that show this model's scores and draw just these calls.
 
     Each fold reaches a precision at a score of its own, so no one threshold serves all chromosomes.
     """
-    name = model_name(study, model)
+    name = next((name for name, known in carried(study).items() if known == model), OWN_MODEL)
     lowest = calls.groupby("chrom", observed=True)["score"].min()
     return {
         str(chrom): {"scores": name, "threshold": math.floor(score * _THRESHOLD_STEPS) / _THRESHOLD_STEPS}

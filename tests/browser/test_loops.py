@@ -20,13 +20,14 @@ def cell(page, table, column):
     return page.locator(f"#{table} .ag-row[row-index='0'] .ag-cell[col-id='{column}']")
 
 
-def test_a_predicted_difference_keeps_its_score_and_can_be_edited(page, address):
+def test_a_predicted_difference_opens_in_the_browser_and_can_be_edited(page, address):
     page.goto(f"{address}/differences?loops=predicted&protocol=paper")
-    expect(cell(page, "differing", "Score")).to_have_text(re.compile(r"0\.\d+"))
-    score, chrom, left = (cell(page, "differing", name).inner_text() for name in ("Score", "Chromosome", "Left anchor"))
-    cell(page, "differing", "Score").click()
-    page.get_by_role("link", name="See both in the browser.").click()
-    expect(page.locator("#loop-scores td").last).to_have_text(score)
+    expect(cell(page, "differing", "Status")).to_have_text(re.compile("lost|gained"))
+    chrom, left = (cell(page, "differing", name).inner_text() for name in ("Chromosome", "Left anchor"))
+    cell(page, "differing", "Status").click()
+    page.get_by_role("link", name="See both in the browser").click()
+    expect(page.locator("#loop-scores td").last).to_have_text(re.compile(r"0\.\d+"))
+    score = page.locator("#loop-scores td").last.inner_text()
     until_drawn(page, "locus", SELECTED_ARCS)
     expect(page.locator("#loops h2")).to_contain_text(f"in {page.locator('#field-locus').input_value()}")
 

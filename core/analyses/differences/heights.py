@@ -104,7 +104,7 @@ class Heights:
         """From the heights in each sample's files, which are its replicates."""
         raw = np.vstack([first, second]).astype(np.float64)
         anywhere = (raw > 0).any(axis=0)
-        levels, differs = np.zeros((2, len(anywhere))), np.zeros(len(anywhere), dtype=bool)
+        levels, differs = np.zeros((2, raw.shape[1])), np.zeros(raw.shape[1], dtype=bool)
         seen = np.array([(files > 0).any(axis=0) for files in (first, second)])
         measured = all(len(np.unique(row[row > 0])) > 1 for row in raw)
         if anywhere.any():

@@ -71,7 +71,9 @@ class Differences(Task[Study, DifferingLoops]):
         return cls((first, second), predicted)
 
     def describe(self) -> str:
-        return f"{' against '.join(self.cells)}: differences in {'predicted' if self.predicted else 'observed'} loops"
+        first, second = self.cells
+        scales = "".join(f", {track} × {factor:.3g} in {second}" for track, factor in self.scales)
+        return f"{first} against {second}{scales}: differences in {'predicted' if self.predicted else 'observed'} loops"
 
     def other(self, cell: str) -> str:
         """The cell line that this one is compared with."""
@@ -124,7 +126,7 @@ class Differences(Task[Study, DifferingLoops]):
 
     def _factors(self, study: Study) -> dict[str, float]:
         """The `scales` under the landscape's columns that they apply to."""
-        factors = {}
+        factors: dict[str, float] = {}
         for track, factor in self.scales:
             factors |= {f"at:{track}": factor, f"around:{track}": factor}
             if spelling_in(self._site_tracks(study), track):

@@ -12,7 +12,7 @@ from ....core.features.subsets import ALL
 from ...blocks import Block, Chart, Text
 from ...figures.charts import matrix
 from ...view import View
-from ..model_names import model_name
+from ..model_names import call_parameters
 from ..pair_tables import pair_link, pair_table
 from .state import Shown
 
@@ -24,7 +24,8 @@ def _finding(view: View, shown: Shown, rows: pd.DataFrame, place: str) -> Text:
     reason = loop["reason"].lower()
     scoring: dict[str, Any] = {}
     if shown.rule:
-        scoring = {"scores": model_name(view.study, shown.comparison.task.model(view.study))}
+        calls = shown.everywhere.assign(score=shown.everywhere[["score_a", "score_b"]].max(axis=1))
+        scoring = call_parameters(view.study, shown.comparison.task.model(view.study), calls)[loop["chrom"]]
         status = "unclear" if loop["status"] == UNCLEAR else f"{loop['status']} in {second}"
         words = (
             f"The loop {place} is {status}: it scores {loop['score_a']:.2f} in {first} and {loop['score_b']:.2f} in "

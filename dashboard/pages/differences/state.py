@@ -14,7 +14,7 @@ from ....core.errors import InputError
 from ....core.genome.locus import Locus, parse_locus
 from ....core.pairs.sites import others_with_sites, require_peak_sites
 from ....core.study.inputs.annotations import GENES
-from ...figures.theme import GOLD, PALE, cell_colours
+from ...figures.theme import GREY, PALE, cell_colours
 from ...view import View
 from ...wording import listed
 from ..model_names import model_words
@@ -125,7 +125,7 @@ class Shown:
     def colours(self, view: View) -> dict[str, str]:
         """For each status. A loop of one sample has that sample's colour."""
         first, second = (cell_colours(view.study.cells)[cell] for cell in self.cells)
-        return {LOST: first, GAINED: second, KEPT: PALE, UNCLEAR: GOLD}
+        return {LOST: first, GAINED: second, KEPT: PALE, UNCLEAR: GREY}
 
     def selected(self, view: View) -> pd.DataFrame | None:
         """One row: the clicked loop, or else that with an anchor nearest to the middle, where a typed gene lies."""

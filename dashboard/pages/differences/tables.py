@@ -16,6 +16,19 @@ from ..study_data import annotated
 from .state import Shown
 from .summary import WHY
 
+# What fits on a small screen; the other columns need scrolling.
+_IN_FRONT = (
+    "Chromosome",
+    "Left anchor",
+    "Right anchor",
+    "Status",
+    "Only in",
+    "Genes (left)",
+    "Genes (right)",
+    "Reason",
+    WHY,
+)
+
 
 def _loop_columns(shown: Shown, rows: pd.DataFrame) -> dict[str, pd.Series]:
     if not shown.rule:
@@ -23,10 +36,10 @@ def _loop_columns(shown: Shown, rows: pd.DataFrame) -> dict[str, pd.Series]:
     first, second = shown.cells
     return {
         "Status": rows["status"],
+        "Reason": shown.comparison.reasons(rows),
         f"Score in {first}": rows["score_a"],
         f"Score in {second}": rows["score_b"],
         "Change": rows["change"],
-        "Reason": shown.comparison.reasons(rows),
     }
 
 
@@ -40,6 +53,8 @@ def loop_table(view: View) -> Iterator[Block]:
         order = pd.DataFrame({"unclear": rows["status"] == UNCLEAR, "size": -rows["change"].abs()})
         rows = rows.loc[order.sort_values(["unclear", "size"]).index]
     data = pair_table(with_genes(rows, annotated(view, GENES), view.study.assembly), **_loop_columns(shown, rows))
+    in_front = [column for column in _IN_FRONT if column in data]
+    data = data[[*in_front, *data.columns.drop(in_front)]]
 
     def address(row: Mapping[str, Any]) -> str:
         if shown.locus:
@@ -55,7 +70,7 @@ def _gene_headings(shown: Shown) -> dict[str, str]:
     words = {LOST: "Lost", GAINED: "Gained", KEPT: "Kept", UNCLEAR: "Unclear"} if shown.rule else shown.labels
     around = {f"{status}_around": f"{words[status]}, around it" for status in (LOST, GAINED)}
     change = {"change": "Change in score"} if shown.rule else {}
-    return {"gene": "Gene", "chrom": "Chromosome", "tss": "Start"} | words | change | around
+    return {"gene": "Gene"} | words | around | change | {"chrom": "Chromosome", "tss": "Start"}
 
 
 def gene_table(view: View) -> Iterator[Block]:

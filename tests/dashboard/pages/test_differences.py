@@ -79,9 +79,6 @@ def test_a_wrong_scale_is_explained_and_can_be_corrected(session):
 
 def test_predicted_differences_of_the_first_release_still_show(tmp_path):
     session = Session(shutil.copytree(FILES / "format-1-all", tmp_path / "released"), read_only=True)
-    table = block(session, "differing", loops="predicted", precision="0.1")
-    assert "from an earlier method" in table.title and {"lost", "gained"} == set(table.data["Status"])
     stored = session.study.stored(Comparison.of(session.study, "A", "B").task).pairs
-    for status, cell in (("lost", "A"), ("gained", "B")):
-        scores = table.data[f"Score in {cell}"][table.data["Status"] == status]
-        assert scores.isin(stored["score"][stored["cell"] == cell]).all()
+    lead = said(page(View(session, {"loops": "predicted", "precision": "0.1"})), "lead")
+    assert f"{(stored['cell'] == 'A').sum()} are kept" in lead and "From an earlier method" in lead

@@ -13,10 +13,10 @@ from loopscope.core.analyses.differences.comparison import Comparison
 from loopscope.core.analyses.differences.scales import parse_scales
 
 COLUMNS = ["chrom", "left", "right", "score_a", "score_b", "change", "status", "reason", "genes"]
-STRONG, EVERY_TENTH = HEIGHTS > np.quantile(HEIGHTS, 0.7), np.arange(len(HEIGHTS)) % 10 == 0
+STRONG, EVERY_TENTH = np.quantile(HEIGHTS, 0.7) < HEIGHTS, np.arange(len(HEIGHTS)) % 10 == 0
 WEAKENED, REMOVED = STRONG & EVERY_TENTH, STRONG & np.roll(EVERY_TENTH, 5)
 TREATED = np.select([WEAKENED, REMOVED], [HEIGHTS / 12, 0], HEIGHTS)
-CUT = HEIGHTS < np.quantile(HEIGHTS, 0.7)
+CUT = np.quantile(HEIGHTS, 0.7) > HEIGHTS
 
 
 @pytest.fixture(scope="module")

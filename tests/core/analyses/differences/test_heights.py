@@ -21,18 +21,18 @@ def test_depth_and_efficiency_come_from_the_sites_that_did_not_change(depth, pow
 
 def test_a_missing_peak_differs_only_if_the_list_reaches_far_below_it():
     cut, strongest = np.median(TRUE), TRUE.argmax()
-    short = np.where(TRUE > cut, TRUE, 0)
+    short = np.where(cut < TRUE, TRUE, 0)
     short[strongest] = 0
     heights = Heights.of(TRUE[None], short[None])
     assert np.flatnonzero(heights.differs).tolist() == [strongest]
-    np.testing.assert_allclose(*heights.levels[:, TRUE <= cut])
+    np.testing.assert_allclose(*heights.levels[:, cut >= TRUE])
     np.testing.assert_array_equal(heights.seen[1], short > 0)
 
 
 @pytest.mark.parametrize("counts", [(2, 2), (3, 1)])
 def test_noise_alone_makes_next_to_no_site_differ(counts):
     """Even where it is greater among weak peaks."""
-    spread = np.where(TRUE < np.median(TRUE), 0.5, 0.2)
+    spread = np.where(np.median(TRUE) > TRUE, 0.5, 0.2)
     first, second = (replicates(TRUE, seed, count, spread) for seed, count in enumerate(counts))
     assert Heights.of(first, second).differs.sum() <= 4
     assert Heights.of(first[:1], second[:1]).differs.sum() > 400
@@ -54,4 +54,4 @@ def test_a_scaled_height_takes_the_rank_of_that_height_in_the_control():
     heights = Heights.of(TRUE[None], 7 * TRUE[None])
     first, second = heights.ranks(scaled(heights.levels, 0.25))
     for ranks, levels in ((first, TRUE), (second, TRUE / 4)):
-        np.testing.assert_allclose(ranks, (TRUE <= levels[:, None]).mean(axis=1), atol=1.01 / len(TRUE))
+        np.testing.assert_allclose(ranks, (levels[:, None] >= TRUE).mean(axis=1), atol=1.01 / len(TRUE))
