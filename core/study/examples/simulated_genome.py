@@ -19,7 +19,7 @@ from ...io.twobit import sequence_record, write_twobit
 # As in a mammal, GC content differs from stretch to stretch around 42%, and CpG is rare.
 _GC_CONTENTS = (0.38, 0.41, 0.44, 0.47, 0.5, 0.55, 0.63)  # before the loss of CpG takes about 0.03
 _GC_CHANCES = (0.14, 0.22, 0.24, 0.19, 0.12, 0.07, 0.02)
-_CPG_KEPT = 0.2  # within a word
+_CPG_KEPT = 0.1  # within a word; between two words all stay
 _WORD, _STRETCH = 4, 4000  # bases that are drawn at once, and that have one GC content
 _TICKETS = 2**16  # in the lottery of words
 _LEAST_PLANTED_BITS = 13  # so that chance hardly ever puts a better match beside it
