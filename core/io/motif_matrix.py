@@ -24,6 +24,7 @@ _ROUNDING = 0.05  # how far probabilities may be from adding up to 1
 _LEAST_FILLED = 0.2  # of the fullest position's total; an emptier one shows that the numbers are no counts
 _LEAST_LIKENESS = 0.7  # from here a matrix is taken for CTCF's; see `_likeness`
 _CELL = re.compile(r"""[^\s,;:|\[\]"']+""")
+_CELL_WITH_COMMAS = re.compile(r"""[^\s;:|\[\]"']+""")  # between tabs or semicolons, a comma separates nothing
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 _MEME_MATRIX = "letter-probability matrix"
 
@@ -69,12 +70,9 @@ def _headed_motifs(lines: list[str]) -> list[_Motif]:
             else:
                 motifs.append(_Motif(" ".join(text[1:].split()), "JASPAR"))
         elif text and not text.startswith("#"):
-            motifs[-1].lines[number] = _CELL.findall(text)
+            cell = _CELL_WITH_COMMAS if re.search(r"[\t;]", text) else _CELL
+            motifs[-1].lines[number] = cell.findall(text)
     return [motif for motif in motifs if motif.lines]
-
-
-def _names_bases(cells: list[str]) -> bool:
-    return sorted(cell.upper() for cell in cells) == BASES
 
 
 def _numbers(lines: dict[int, list[str]], file: str) -> Array:
@@ -91,20 +89,30 @@ def _numbers(lines: dict[int, list[str]], file: str) -> Array:
     return np.array(list(lines.values()), dtype=float).reshape(len(lines), width)
 
 
+def _beneath_header(lines: dict[int, list[str]], header_line: int, file: str) -> Array:
+    """The columns named A, C, G and T. Row names, as R writes them, have no header of their own."""
+    header = [cell.upper() for cell in lines[header_line]]
+    body = {number: cells for number, cells in lines.items() if number > header_line}
+    width = max([len(header), *map(len, body.values())])
+    columns = [header.index(base) + (width - len(header)) for base in BASES]
+    for number, cells in body.items():
+        if len(cells) != width or width > len(header) + 1:
+            raise InputError(f"{file}, line {number}: it has {len(cells)} filled cells for {len(header)} columns.")
+    return _numbers({number: [cells[column] for column in columns] for number, cells in body.items()}, file)
+
+
 def _by_position(motif: _Motif, file: str) -> Array:
     """(length, 4), whether the bases are rows or columns, and in whichever order they are labelled."""
     lines = {number: cells for number, cells in motif.lines.items() if cells}
-    rows = list(lines.values())
-    labels = [cells[0] for cells in rows[-4:]]
-    if len(rows) <= 5 and _names_bases(labels):  # a first row of five numbers the positions
-        values = _numbers({number: lines[number][1:] for number in list(lines)[-4:]}, file).T
-    elif rows and _names_bases(rows[0][-4:]):
-        labels = rows[0][-4:]
-        values = _numbers(dict(list(lines.items())[1:]), file)
-        if values.shape[1] == 5:  # the first column numbers the positions
-            values = values[:, 1:]
+    labelled = [number for number, cells in lines.items() if cells[0].upper() in BASES]
+    headers = [number for number, cells in lines.items() if set(BASES) <= {cell.upper() for cell in cells}]
+    if headers:
+        values = _beneath_header(lines, headers[0], file)
+    elif sorted(lines[number][0].upper() for number in labelled) == BASES:
+        order = np.argsort([lines[number][0].upper() for number in labelled])
+        values = _numbers({number: lines[number][1:] for number in labelled}, file)[order].T
     else:
-        labels, values = BASES, _numbers(lines, file)
+        values = _numbers(lines, file)
         if len(values) == 4:
             values = values.T
     if values.shape[1] != 4:
@@ -112,7 +120,7 @@ def _by_position(motif: _Motif, file: str) -> Array:
             f"{file} has {len(values)} rows of {values.shape[1]} numbers. A matrix has four rows or four columns, "
             "for A, C, G and T."
         )
-    return values[:, np.argsort([label.upper() for label in labels])]
+    return values
 
 
 def _probabilities(motif: _Motif, file: str) -> Array:

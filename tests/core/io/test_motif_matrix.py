@@ -29,6 +29,8 @@ LAYOUTS = {
     "columns": "# counts\n" + lines(COUNTS),
     "numbered": "Pos,A,C,G,T\n" + lines(np.c_[np.arange(1, 20), COUNTS], ","),
     "other order": lines([list("TGAC"), *COUNTS[:, [3, 2, 0, 1]]], ";"),
+    "titled": "My motif\n" + lines([["T", "Pos", *"GAC", "best"], *([t, 1, g, a, c, "N"] for a, c, g, t in COUNTS)]),
+    "row names": lines([BASES, *np.c_[np.arange(1, 20), COUNTS]], " "),
     "from R": lines([['""', *(f'"V{n}"' for n in range(19))], *np.c_[[f'"{b}"' for b in BASES], COUNTS.T]], ","),
     "meme": MEME_HEAD + meme("MA0139.1 CTCF", SHARES),
     "homer": ">TGGCCACCAGGGGGCGCTA\tCTCF(Zf)/CD4+-CTCF-ChIP-Seq/Homer\t8.7\t-6281\t0\n" + lines(SHARES),
@@ -76,6 +78,8 @@ def test_a_draft_knows_ctcfs_matrix(tmp_path, layout):
         (lines(COUNTS[:5]), "has 5 positions"),
         (MEME_HEAD + meme("GATA1", OTHER) + meme("GATA2", OTHER), "2 matrices, and none is CTCF's"),
         (MEME_HEAD + meme("CTCF", SHARES).replace("w= 19 nsites", "w= 21 nsites"), "19 of its 21 positions"),
+        (lines(SHARES, ";").replace(".", ","), "line 1: '0,0953' is no number"),
+        (lines([["Pos", *BASES], [1, *COUNTS[0]], COUNTS[1]]), "line 3: it has 4 filled cells for 5 columns"),
         ("A C G T\n", "0 rows"),
     ],
 )
