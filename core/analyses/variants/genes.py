@@ -4,6 +4,8 @@ A gene's contacts are the loops with an anchor at its start. Its insulation is t
 or that end just beside it and so separate it from its neighbours inside. Both are sums of loop scores.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -11,6 +13,7 @@ from ...genome.arrays import Array
 from ...genome.assembly import Assembly
 from ...genome.intervals import points_within
 from ...genome.promoters import PROMOTER_REACH, start_sites
+from .edits import Edit
 
 VISIBLE_CHANGE = 0.03  # of a pair's score. Hundreds of pairs move by less, and their sum would drown the real changes
 NOTABLE_CHANGE = 0.1  # of a gene's summed scores: a tenth of a certain loop
@@ -40,6 +43,17 @@ def _summed(changes: pd.DataFrame, starts: Array, assembly: Assembly) -> pd.Data
     return pd.DataFrame(shares).groupby(["variant", "gene"], as_index=False).sum()
 
 
+def _starts_in(sums: pd.DataFrame, edits: Sequence[Sequence[Edit]], action: str) -> pd.Series:
+    """Whether each gene starts in a region that its variant treats so."""
+    regions = [
+        (variant, edit.start, edit.end) for variant, each in enumerate(edits) for edit in each if edit.action == action
+    ]
+    paired = sums[["variant", "position"]].reset_index(names="row")
+    paired = paired.merge(pd.DataFrame(regions, columns=["variant", "start", "end"], dtype=int))
+    within = paired["position"].between(paired["start"], paired["end"], inclusive="left")
+    return pd.Series(sums.index.isin(paired["row"][within]), sums.index)
+
+
 def _effects(sums: pd.DataFrame) -> Array:
     """Each gene's notable changes in words."""
     lost, gained = sums["contacts_lost"] >= NOTABLE_CHANGE, sums["contacts_gained"] >= NOTABLE_CHANGE
@@ -50,11 +64,15 @@ def _effects(sums: pd.DataFrame) -> Array:
     return np.asarray(contacts.astype(object) + between.astype(object) + insulation.astype(object))
 
 
-def affected_genes(changes: pd.DataFrame, genes: pd.DataFrame, assembly: Assembly) -> pd.DataFrame:
+def affected_genes(
+    changes: pd.DataFrame, genes: pd.DataFrame, assembly: Assembly, edits: Sequence[Sequence[Edit]] = ()
+) -> pd.DataFrame:
     """A row for each gene whose contacts or insulation change notably: those with changed contacts first, by size.
 
     `changes` has chrom, left, right and change. Many comparisons go in one call, which is far quicker than a call for
-    each: their rows are told apart by the integer column `variant`, which is 0 if it is left out.
+    each: their rows are told apart by the integer column `variant`, which is 0 if it is left out. `edits` are those
+    of each variant. A gene that starts in a deleted or an inverted region has no `insulation_change`: the first is
+    gone, and the reference's coordinates no longer tell which loops enclose the second.
 
     Columns: variant, name, chrom, position (of the gene's start), effect (in words), contacts_lost, contacts_gained
     and insulation_change.
@@ -62,14 +80,16 @@ def affected_genes(changes: pd.DataFrame, genes: pd.DataFrame, assembly: Assembl
     changes = visible_changes(changes if "variant" in changes else changes.assign(variant=0))
     positions = start_sites(genes)
     sums = _summed(changes, assembly.linear(genes["chrom"], positions), assembly)
-    sums = sums[(sums[_SUMS].abs() >= NOTABLE_CHANGE).any(axis=1)]
+    sums["position"] = positions[sums["gene"].to_numpy()]
+    sums["deleted"] = _starts_in(sums, edits, "cut")
+    sums["insulation_change"] = sums["insulation_change"].mask(sums["deleted"] | _starts_in(sums, edits, "invert"))
+    sums = sums[sums["deleted"] | (sums[_SUMS].abs() >= NOTABLE_CHANGE).any(axis=1)]
     contacts = sums[["contacts_lost", "contacts_gained"]].max(axis=1)
     contacts, insulation = contacts.where(contacts >= NOTABLE_CHANGE, 0), sums["insulation_change"].abs()
     sums = sums.iloc[np.lexsort((-insulation, -contacts, sums["variant"]))].reset_index(drop=True)
-    rows = sums["gene"].to_numpy()
-    named = genes[["name", "chrom"]].iloc[rows].reset_index(drop=True)
-    named = named.assign(position=positions[rows], effect=_effects(sums))
-    return pd.concat([sums["variant"], named, sums[_SUMS]], axis=1)
+    named = genes[["name", "chrom"]].iloc[sums["gene"].to_numpy()].reset_index(drop=True)
+    sums["effect"] = np.where(sums["deleted"], "its start is deleted", _effects(sums))
+    return sums.join(named)[["variant", "name", "chrom", "position", "effect", *_SUMS]]
 
 
 def gene_names(affected: pd.DataFrame, variants: int) -> list[str]:

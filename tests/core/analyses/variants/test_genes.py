@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from loopscope.core.analyses.variants.edits import Edit
 from loopscope.core.analyses.variants.genes import affected_genes, gene_names
 from loopscope.core.genome.assembly import Assembly
 
@@ -74,3 +75,13 @@ def test_long_lists_are_cut_short_and_no_change_names_no_gene():
     assert gene_names(affected_genes(changes, genes, ASSEMBLY), 1)[0].endswith("G8, G9 and 2 more")
     assert gene_names(affected_genes(changes[:0], genes, ASSEMBLY), 1) == [""]
     assert affected_genes(changes, genes[:0], ASSEMBLY).empty
+
+
+def test_genes_that_a_variant_removes_or_moves_get_no_insulation():
+    genes = genes_at(BEFORE=110_000, WITHIN=150_000, ANCHOR=200_000)
+    changes = pd.concat([pairs((100_000, 200_000, -0.5)).assign(variant=variant) for variant in range(3)])
+    edits = [[Edit(action, "chr1", 150_000, 250_000)] for action in ("cut", "invert", "duplicate")]
+    found = affected_genes(changes, genes, ASSEMBLY, edits).set_index(["variant", "name"])["effect"]
+    assert dict(found[0]) == {"BEFORE": "less insulated"} | dict.fromkeys(["WITHIN", "ANCHOR"], "its start is deleted")
+    assert dict(found[1]) == {"BEFORE": "less insulated", "ANCHOR": "loses contacts"}
+    assert dict(found[2]) == {"BEFORE": "less insulated", "WITHIN": "less insulated", "ANCHOR": "loses contacts"}
