@@ -9,11 +9,13 @@ import pandas as pd
 from .analyses.check.findings import Finding, check_study
 from .analyses.prediction.tasks import default_prediction
 from .analyses.variants import ranking
+from .analyses.variants.stored import Ranked, ranking_key, save_ranking, stored_ranking
 from .analyses.variants.what_if import WhatIf
 from .engine.progress import Reporter, quiet
 from .engine.runner import run_tasks
 from .engine.task import AnyTask
 from .errors import InputError
+from .io.report import Report
 from .io.variants import read_variants
 from .study.downloads import fetch, wanted
 from .study.examples.catalogue import write_example
@@ -61,16 +63,41 @@ def check(study: Study | PathLike, report: Reporter = quiet) -> list[Finding]:
     return list(check_study(with_files(study, report)))
 
 
+def _ranked(study: Study, cell_line: str, variants: pd.DataFrame, summary: Report, report: Reporter) -> Ranked:
+    task = default_prediction(study, cell_line)
+    build_or_keep(study, [task.model, task.landscape], None, report)
+    what_if = WhatIf(study, task, study.stored_or_run)
+    return Ranked(task.cell, variants, summary, ranking.rank_variants(what_if, variants), what_if.earlier)
+
+
 def rank_variants(
     study: Study | PathLike, cell_line: str, variants: PathLike, report: Reporter = quiet, *, all_rows: bool = False
 ) -> pd.DataFrame:
-    """The variants of a file by the predicted change in loops. `all_rows` adds those far from any site."""
-    study = with_files(study, report)
-    rows, summary = read_variants(Path(variants), study.assembly)
-    task = default_prediction(study, cell_line)
-    build_or_keep(study, [task.model, task.landscape], None, report)
-    ranked = ranking.rank_variants(WhatIf(study, task, study.stored_or_run), rows)
-    log.info(f"{summary} {ranking.summary(ranked)}")
-    if not all_rows:
-        ranked = ranking.of_interest(ranked)
-    return ranked.assign(data="simulated") if study.spec.simulated else ranked
+    """The variants of a file by the predicted change in loops. `all_rows` adds those far from any site.
+
+    The ranking is also stored in the study, if that can be written, where the dashboard's Variants page shows it.
+    """
+    study, file = with_files(study, report), Path(variants)
+    ranked = _ranked(study, cell_line, *read_variants(file, study.assembly), report)
+    log.info(f"{ranked.report} {ranking.summary(ranked.table)}")
+    try:
+        save_ranking(study, ranking_key(ranked.cell, file), ranked)
+    except InputError as error:
+        log.warning(f"The ranking is not stored in the study. {error}")
+    table = (ranked.table if all_rows else ranking.of_interest(ranked.table))[ranking.COLUMNS]
+    return table.assign(data="simulated") if study.spec.simulated else table
+
+
+def store_ranking(study: Study | PathLike, cell_line: str, file: Path) -> None:
+    """Ranks the variants of a file for the study to keep."""
+    study = with_files(study, quiet)
+    ranked = _ranked(study, cell_line, *read_variants(file, study.assembly), quiet)
+    save_ranking(study, ranking_key(ranked.cell, file), ranked)
+
+
+def rank_again(study: Study | PathLike, key: str, cell_line: str) -> None:
+    """Renews a stored ranking, or stores that of the same variants in another cell line."""
+    study = with_files(study, quiet)
+    stored = stored_ranking(study, key)
+    ranked = _ranked(study, cell_line, stored.variants_for(study), stored.report, quiet)
+    save_ranking(study, stored.key_in(ranked.cell), ranked)

@@ -139,7 +139,7 @@ class Store:
         paths = [path for area in (_RESULTS, _CACHE) for path in sorted(self.root.glob(f"{area}/*/*.zip"))]
         return [path for path in paths if path.resolve() == self.root.resolve() / path.relative_to(self.root)]
 
-    def load(self, path: Path) -> Archive | None:
+    def load(self, path: Path, remedy: str = "a build redoes it") -> Archive | None:
         """The archive, if it is there and whole. A damaged one counts as missing."""
         seen = stamp(path)
         if seen is None:
@@ -147,7 +147,7 @@ class Store:
         try:
             return _verified(path, seen)
         except (DamagedArchive, OSError):
-            self._notice(f"The stored result {path.parent.name}/{path.name} was damaged; a build redoes it.")
+            self._notice(f"The stored result {path.parent.name}/{path.name} was damaged; {remedy}.")
             return None
 
     def save(self, path: Path, entries: Iterable[Entry]) -> None:

@@ -35,7 +35,8 @@ def _effects(what_if: WhatIf, edit_lists: list[tuple[Edit, ...]]) -> pd.DataFram
     names, genes = [""] * count, GENES.task(study.spec)
     if genes and visible:
         changes = pd.concat(visible).rename(columns={"trial": "variant"})
-        names = gene_names(affected_genes(changes, study.stored_or_run(genes).rows, study.assembly), count)
+        affected = affected_genes(changes, study.stored_or_run(genes).rows, study.assembly, edit_lists)
+        names = gene_names(affected, count)
     return pd.DataFrame({"lost": lost, "gained": gained, "genes": pd.Series(names, dtype="str")})
 
 
@@ -43,7 +44,7 @@ def rank_variants(what_if: WhatIf, variants: pd.DataFrame) -> pd.DataFrame:
     """A row for each of `read_variants`, by the summed change of the loop scores around it, the largest first.
 
     `edit` holds the what-if edits that stand for the variant, between commas. Rows without a predicted change come
-    last, by status and then in the file's order.
+    last, by status and then in the file's order. After the `COLUMNS` comes the `position` of the alleles.
     """
     rows, edits_of = consequences(what_if.study, what_if.sites, variants)
     distinct = {edits: number for number, edits in enumerate(dict.fromkeys(edits_of.values()))}
@@ -59,7 +60,7 @@ def rank_variants(what_if: WhatIf, variants: pd.DataFrame) -> pd.DataFrame:
     rows.loc[rows["status"] == Status.SAME_MOTIF, ["lost", "gained"]] = 0.0
     rows["predicted_change"] = rows["lost"] + rows["gained"]
     order = np.lexsort((pd.Index(_STATUSES).get_indexer(rows["status"]), -rows["predicted_change"].fillna(-1)))
-    return rows[COLUMNS].iloc[order].reset_index(drop=True)
+    return rows[[*COLUMNS, "position"]].iloc[order].reset_index(drop=True)
 
 
 def of_interest(ranking: pd.DataFrame) -> pd.DataFrame:
