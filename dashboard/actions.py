@@ -12,7 +12,7 @@ from .pages import page_at
 from .pages.browser.added_lanes import add_lane
 from .pages.compare import delete_saved_subset, restore_subset, run_new_subset
 from .pages.data.saving import use_sites
-from .pages.predictions import rank_variants
+from .pages.variants.actions import rank_again, rank_file, remove
 from .view import PAGE, View, blocks_of
 
 OWN_STUDY = "my-study"  # the folder, in the served one, of a study that is started from the demo
@@ -89,7 +89,9 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
     "use-sites": use_sites,
     "run-subset": run_new_subset,
     "add-lane": add_lane,
-    "rank-variants": rank_variants,
+    "rank-variants": rank_file,
+    "rank-again": rank_again,
+    "remove-ranking": remove,
     "delete-subset": delete_saved_subset,
     "restore-subset": restore_subset,
 }

@@ -53,6 +53,7 @@ class Table:
     best: frozenset[tuple[int, str]] = frozenset()  # (row, column) of `shown`
     muted: frozenset[int] = frozenset()
     long: bool = False  # scrolls, sorts and filters
+    widths: Mapping[str, int] = field(default_factory=dict)  # the least pixels of a long table's unusual columns
     earlier: str = ""  # as for a chart
     settings: Mapping[str, str] = field(default_factory=dict)  # as for a chart
 

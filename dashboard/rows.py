@@ -52,7 +52,7 @@ def register(app: Dash, session: Session) -> None:
         if not request:
             return no_update
         grid, state = ctx.inputs_list[0]["id"], session.state()
-        block = table(grid["grid"], grid["address"], f"{state['_study']} {state['_results']}")
+        block = table(grid["grid"], grid["address"], f"{state['_study']} {state['_results']} {state['_rankings']}")
         if not isinstance(block, Table):
             return no_update
         chosen = select_rows(block.data, request)

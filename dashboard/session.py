@@ -10,6 +10,7 @@ from loky import cpu_count
 
 from ..core.analyses.check.findings import Finding
 from ..core.analyses.plan import Plan, stages
+from ..core.analyses.variants.stored import RANKINGS
 from ..core.engine.store import stamp
 from ..core.engine.task import AnyTask
 from ..core.errors import InputError
@@ -86,7 +87,7 @@ class Session:
             self.deleted_subsets = {}
 
     def state(self) -> dict[str, str]:
-        """Marks that change when the study, the stored results, the saved subsets or the jobs do."""
+        """Marks that change when the study, the stored results, the saved subsets, the rankings or the jobs do."""
         store = self.path.with_suffix(".loopscope")
         opened = self._opened if self.has_study() else "none"
         results = max((stamp(folder) or (0, 0))[1] for folder in (store, *store.glob("results/*")))
@@ -94,6 +95,7 @@ class Session:
             "_study": f"{opened} {stamp(self.path)}",
             "_results": str(results),
             "_subsets": str(stamp(store / "subsets.json")),
+            "_rankings": str(stamp(store / RANKINGS)),
             "_jobs": " ".join(f"{job.number}{job.state}" for job in self.jobs),
         }
 

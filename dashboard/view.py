@@ -20,7 +20,7 @@ from .wording import EARLIER, NO_LOOP_CALLS, PARAMETER_NOUNS, PARTLY_EARLIER, li
 K = TypeVar("K")
 
 # Beside the URL's parameters, these stand for the state of the server.
-PAGE, STUDY, RESULTS, SUBSETS, JOBS = "_page", "_study", "_results", "_subsets", "_jobs"
+PAGE, STUDY, RESULTS, SUBSETS, RANKINGS, JOBS = "_page", "_study", "_results", "_subsets", "_rankings", "_jobs"
 _WARNED = "_warned "  # before the words of a warning, among what a section has read; no parameter has such a name
 _ONLY_CONTROLS = ("moving",)  # parameters that change no result on show, so falling back on a default misleads no one
 _SECOND_CELLS = ("other", "stack", "source")  # parameters that name a cell line beside the chosen one

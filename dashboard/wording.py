@@ -31,6 +31,8 @@ TOOLTIPS = {
     "RMSE": "The typical error, in log2 units.",
     "Error": "Predicted minus measured, in log2 units. Above 0, the gene is expressed less than its marks suggest.",
     "On/off AUROC": "The chance that an expressed gene scores above a silent one.",
+    "Binding change": "Log2 of the variant's predicted binding over the reference's: −1 is half, 1 is double.",
+    "Predicted change": "The loop scores lost plus those gained, summed over the pairs of sites around the variant.",
     "Jaccard index": "Loops in both lists, over loops in either.",
     "Estimated true loops": "Capture-recapture: m × n / overlap. It is too low if both lists favour the same loops.",
 }

@@ -40,9 +40,12 @@ def _column(name: str, values: pd.Series) -> dict[str, Any]:
 
 def draw_grid(block: Table, view: View, page: Page) -> dash_ag_grid.AgGrid:
     """An empty grid. Its id holds the address from which the rows are fetched as it scrolls."""
+    columns = {name: _column(name, block.data[name]) for name in block.data}
+    for name, width in block.widths.items():
+        columns[name]["minWidth"] = width
     return dash_ag_grid.AgGrid(
         id={"grid": block.name, "address": view.address(page.path).replace(".", "%2E"), "rows": len(block.data)},
-        columnDefs=[_column(name, block.data[name]) for name in block.data],
+        columnDefs=list(columns.values()),
         defaultColDef={
             "flex": 1,
             "minWidth": 110,

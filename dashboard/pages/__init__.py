@@ -21,12 +21,13 @@ from . import (
     predictions,
     transfer,
     trust,
+    variants,
 )
 
 GROUPS = {
     "Explore": [overview.PAGE, browser.PAGE, differences.PAGE],
     "Explain": [importance.PAGE, models.PAGE, compare.PAGE, assays.PAGE],
-    "Predict": [predictions.PAGE, transfer.PAGE, expression.PAGE],
+    "Predict": [predictions.PAGE, variants.PAGE, transfer.PAGE, expression.PAGE],
     "Check": [trust.PAGE, paper.PAGE],
     "Data": [data.PAGE],
 }

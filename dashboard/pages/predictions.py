@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 import pandas as pd
-from dash import html
 
-from ...core import steps
 from ...core.analyses.prediction.calls import CallRule, convergent_share, precision_and_recall
 from ...core.analyses.prediction.fallback import ShippedModel
 from ...core.analyses.prediction.quality import OBSERVED, SCORERS, Assessment, Quality
@@ -17,14 +15,12 @@ from ...core.pairs.candidates import Candidates
 from ...core.pairs.coverage import name_some
 from ...core.pairs.sites import require_peak_sites
 from ...core.study.inputs.annotations import GENES
-from ..blocks import Block, Button, Chart, Controls, Table, Text
-from ..components.controls import attributes
+from ..blocks import Block, Chart, Controls, Table, Text
 from ..figures.charts import Marks, bars, lines
 from ..figures.theme import BLUE, ORANGE, PALE
-from ..jobs import Job, Lane
-from ..view import JOBS, Page, View, link
+from ..view import Page, View
 from ..wording import counted, listed
-from .model_names import OWN_MODEL, call_parameters, model_words
+from .model_names import call_parameters, model_words
 from .pair_tables import observed_words, pair_link, pair_table
 from .precision import chosen_rule, motif_advice, pick_confidence, precision_slider, tier_table
 from .study_data import annotated
@@ -181,77 +177,10 @@ def calls_table(view: View) -> Iterator[Block]:
     )
 
 
-def _ranking_key(view: View, file: str) -> tuple[object, ...]:
-    return "variants", view.study.results.path(default_prediction(view.study, _cell(view))), file
-
-
-def rank_variants(view: View, file: str) -> str:
-    """Queues the ranking of an uploaded file."""
-    session, cell = view.session, _cell(view)
-    path, study = session.inside(session.path.parent / file), view.study
-    key = _ranking_key(view, file)
-
-    def work(job: Job, lane: Lane) -> None:
-        lane.build(job, study, [default_prediction(study, cell)])
-        session.cache.put(lane.call(job, steps.rank_variants, study.path, cell, path), *key)
-
-    session.lanes.asked.add(Job(f"Ranking the variants of {path.name}", work))
-    return link(variants=file)
-
-
-def variants(view: View) -> Iterator[Block]:
-    """The upload button, and the ranking once it is there."""
-    if view.session.read_only:
-        return
-    cell, file = _cell(view), view.text("variants")
-    yield Text("Which variants could change a loop?", "heading")
-    yield Controls(
-        [html.Button("Upload a BED or VCF", **attributes(data_upload="rank-variants")), html.Span(id="upload-status")]
-    )
-    view.text(JOBS)
-    ranking = view.session.cache.get(*_ranking_key(view, file))
-    if ranking is None:
-        if file:
-            yield Controls([Button(f"Rank {file} in {cell}", action=["rank-variants", file])])
-        return
-    table = ranking.assign(start=ranking["start"] + 1).iloc[:, :9]
-    table.columns = [
-        "Variant",
-        "Chromosome",
-        "Start",
-        "End",
-        "Sites hit",
-        "Taken as",
-        "Predicted change",
-        "Score lost",
-        "Score gained",
-    ]
-    caption = (
-        f"Predictions of the {model_words(default_prediction(view.study, cell).model)}: loop scores summed over "
-        "nearby pairs if the site is lost. No sequence is modelled, so "
-        "for a short variant this is the worst case. Inversions, duplications, long insertions and translocations "
-        "are not modelled: they come last, without a predicted change."
-    )
-    yield Table(
-        "variants",
-        f"{len(table):,} variants hit a site in {cell}",
-        table,
-        caption,
-        long=True,
-        link=lambda row: link(
-            "/browser",
-            cell=cell,
-            scores=OWN_MODEL,
-            locus=f"{row['Chromosome']}:{max(row['Start'] - 500_000, 1)}-{row['End'] + 500_000}",
-            edits=row["Taken as"].split(",") if row["Taken as"] else [],
-        ),
-    )
-
-
 PAGE = Page(
     "/predictions",
     "Predictions",
-    [controls, quality, calls_table, variants],
+    [controls, quality, calls_table],
     needs_loops=False,
     protocol="strict",
 )

@@ -107,7 +107,7 @@ def test_transfer_trust_and_the_button_that_builds(page, address):
     expect(page.locator("#comparison h2")).to_contain_text("paper's random split")
 
 
-def test_predictions_and_variants(page, address, simulated, tmp_path):
+def test_predictions(page, address, simulated):
     page.goto(f"{address}/predictions")
     assert [name.split(" (")[0] for name in drawn(page, "precision-recall", "plot.data.map(t => t.name)")] == [
         "LoopScope",
@@ -118,13 +118,6 @@ def test_predictions_and_variants(page, address, simulated, tmp_path):
     calls = api.predict(simulated, "SimA", precision=0.6).query("called")
     expect(page.locator(".lead")).to_contain_text(f"predicts {len(calls):,} loops")
     assert len(pd.read_csv(io.BytesIO(download(page, "calls", "CSV")[1]))) == len(calls)
-    chrom, left = calls.iloc[0][["chrom", "left"]]
-    (tmp_path / "v.vcf").write_text(f"{chrom}\t{left}\trs7\tA\tG\t.\t.\t.\n")
-    with page.expect_file_chooser() as chooser:
-        press(page, "Upload a BED or VCF")
-    chooser.value.set_files(tmp_path / "v.vcf")
-    page.locator("#variants .ag-cell", has_text="rs7").click()
-    expect(page.locator(".finding")).to_contain_text("Model prediction")
 
 
 def test_expression_leads_to_the_gene(page, address):

@@ -8,6 +8,7 @@ from dash import html
 
 from ....core.analyses.prediction.tasks import Prediction
 from ....core.analyses.variants.edits import ACTIONS, WEAKENED, Edit, Motif, PlacedEdit
+from ....core.analyses.variants.genes import VISIBLE_CHANGE, visible_changes
 from ....core.analyses.variants.what_if import MAX_VIEW, WhatIf
 from ....core.errors import InputError
 from ....core.genome.locus import Locus, parse_region
@@ -17,16 +18,15 @@ from ....core.pairs.snapping import SNAP_REACH
 from ....core.study.inputs.annotations import GENES
 from ...blocks import Block, Button, Controls, Field, Table, Text
 from ...figures.locus import LocusFigure
-from ...figures.theme import GREEN, RED
+from ...figures.theme import RED
 from ...view import View, link
 from ...wording import counted, length
 from ..model_names import model_words
 from ..pair_tables import pair_link, pair_table
 from ..study_data import annotated
 from . import state
-from .arcs import with_links
+from .arcs import draw_changed, with_links
 
-_VISIBLE_CHANGE = 0.03
 _REACH = length(SNAP_REACH)
 _DONE = {
     "delete": "site deleted",
@@ -196,8 +196,7 @@ def _changes(view: View, model: Prediction, locus: Locus) -> pd.DataFrame:
 
     def compare() -> pd.DataFrame:
         changes = WhatIf(view.study, model, view.need).compare(edits, locus).assign(chrom=locus.chrom)
-        visible = changes[changes["change"].abs() >= _VISIBLE_CHANGE]
-        return visible.sort_values("change", key=abs, ascending=False)
+        return visible_changes(changes).sort_values("change", key=abs, ascending=False)
 
     sources = view.need(model.model).path, view.need(model.landscape).path
     return view.session.cache.remember(compare, "what if", sources, edits, locus)
@@ -228,7 +227,7 @@ def changed_loops(view: View) -> Iterator[Block]:
             title = f"Predicted changes in {cell}, {state.locus(view)}, with {edits_in_words(view)}"
             caption = (
                 f"Scores of the {model_words(model.model)}, before and after the edits, for pairs that change by at "
-                f"least {_VISIBLE_CHANGE}. A pair that has lost a site scores 0. Positions are those before any edit."
+                f"least {VISIBLE_CHANGE}. A pair that has lost a site scores 0. Positions are those before any edit."
             )
             data = table.drop(columns=["Cell line", "Edits"])
             yield Table("changes", title, data, caption, link=lambda row: pair_link(row, ""), long=True)
@@ -248,18 +247,13 @@ def draw_changes(view: View, figure: LocusFigure, cell: str) -> Iterator[Text]:
         [f", predicted {a:.2f} → {b:.2f}" for a, b in changes[["before", "after"]].to_numpy()], changes.index, dtype=str
     )
     changes = with_links(changes, cell, state.cells(view), figure.locus, hover)
-    stronger = changes["change"] > 0
-    for changed, way, colour in ((changes[stronger], "stronger", GREEN), (changes[~stronger], "weaker", RED)):
-        base = figure.arc_lane(f"What if: {way}", "predicted")
-        for width, rows in changed.groupby((1 + changed["change"].abs() * 5).round()):
-            figure.arcs(rows, base, f"Predicted {way}", colour, width)
     figure.note(f"What if, in {cell}: {edits_in_words(view)}")
-    figure.note(f"Changes of at least {_VISIBLE_CHANGE} by the {model_words(model.model)}; thicker arcs change more")
+    draw_changed(figure, changes, model.model)
     for edit in (edit for edit in edits if edit.chrom == figure.locus.chrom):
         figure.highlight(edit.start, edit.end, RED)
     yield Text(
         f"Model prediction, not a measurement: after {counted(len(edits), 'edit')}, "
         f"{(changes['change'] < 0).sum()} pairs in view score lower and {(changes['change'] > 0).sum()} higher by at "
-        f"least {_VISIBLE_CHANGE}. Thicker arcs change more.",
+        f"least {VISIBLE_CHANGE}. Thicker arcs change more.",
         "finding",
     )
