@@ -18,6 +18,7 @@ BENCHMARKS = {
     "loops": "reading",
     "scan": "scanning",
     "predict": "predicting",
+    "variants": "ranking",
     "genome": "genome_wide",
     "sites": "genome_wide",
     "demo": "browsing",

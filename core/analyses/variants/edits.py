@@ -12,19 +12,8 @@ from ...errors import InputError
 from ...genome.arrays import Array
 from ...pairs.snapping import SNAP_REACH
 
-SITE_ACTIONS = {
-    "delete": "Delete the site",
-    "weaken": "Weaken the site",
-    "scale": "Change its binding",
-    "flip": "Flip its motif",
-}
-REGION_ACTIONS = {
-    "cut": "Delete the region",
-    "invert": "Invert it",
-    "duplicate": "Duplicate it",
-    "insert": "Insert after it",
-}
-ACTIONS = SITE_ACTIONS | REGION_ACTIONS
+REGION_ACTIONS = ("cut", "invert", "duplicate", "insert")
+_ACTIONS = ("delete", "weaken", "scale", "flip", *REGION_ACTIONS)
 _REMOVING = ("delete", "cut")
 WEAKENED = 0.25  # the share of its height that a weakened site keeps
 
@@ -83,7 +72,7 @@ class Edit:
     def parse(cls, text: str) -> "Edit":
         """The edit that prints as this text."""
         action = text.partition("@")[0]
-        action = action if action in ACTIONS else "delete"
+        action = action if action in _ACTIONS else "delete"
         example, details = _DETAILS.get(action, ("", ""))
         match = re.fullmatch(action + _PLACE + details, text)
         found = match.groupdict() if match else {}

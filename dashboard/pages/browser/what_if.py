@@ -7,7 +7,7 @@ import pandas as pd
 from dash import html
 
 from ....core.analyses.prediction.tasks import Prediction
-from ....core.analyses.variants.edits import ACTIONS, WEAKENED, Edit, Motif, PlacedEdit
+from ....core.analyses.variants.edits import WEAKENED, Edit, Motif, PlacedEdit
 from ....core.analyses.variants.genes import VISIBLE_CHANGE, visible_changes
 from ....core.analyses.variants.what_if import MAX_VIEW, WhatIf
 from ....core.errors import InputError
@@ -28,6 +28,16 @@ from . import state
 from .arcs import draw_changed, with_links
 
 _REACH = length(SNAP_REACH)
+_LABELS = {
+    "delete": "Delete the site",
+    "weaken": "Weaken the site",
+    "scale": "Multiply its binding by {factor:g}",
+    "flip": "Flip its motif",
+    "cut": "Delete the region",
+    "invert": "Invert it",
+    "duplicate": "Duplicate it",
+    "insert": "Insert {bases:,} bp",
+}
 _DONE = {
     "delete": "site deleted",
     "weaken": "site weakened",
@@ -111,7 +121,8 @@ def _edit_list(view: View, cell: str) -> Iterator[Block]:
 
 def _button(view: View, edit: Edit, hint: str = "") -> Button:
     cleared: dict[str, Any] = {"region": None} if edit.rearranges else {}
-    return Button(ACTIONS[edit.action], link(edits=[*state.edit_texts(view), str(edit)], **cleared), hint=hint)
+    label = _LABELS[edit.action].format(factor=edit.factor, bases=edit.bases)
+    return Button(label, link(edits=[*state.edit_texts(view), str(edit)], **cleared), hint=hint)
 
 
 def _number(text: str, least: float, most: float) -> float | None:
@@ -122,23 +133,18 @@ def _number(text: str, least: float, most: float) -> float | None:
     return number if least <= number <= most else None
 
 
-def _site_controls(view: View, chrom: str, position: int, last: list[Button]) -> Iterator[Block]:
+def _site_controls(view: View, chrom: str, position: int) -> Iterator[Block]:
     place = chrom, position, position + 1
-    field = Field("Binding ×", "factor", view.text("factor") or _USUAL_FACTOR, _USUAL_FACTOR)
+    field = Field("Factor", "factor", view.text("factor") or _USUAL_FACTOR, _USUAL_FACTOR)
     factor, scale = _number(str(field.value).replace(",", "."), *_FACTORS), []
     if factor:
         scale.append(_button(view, Edit("scale", *place, factor), f"To {factor:g} times its height"))
-    yield Controls(
-        [
-            html.Strong(f"What if… site {chrom}:{position + 1:,}", className="field"),
-            _button(view, Edit("delete", *place)),
-            _button(view, Edit("weaken", *place), f"To {WEAKENED:.0%} of its height"),
-            _button(view, Edit("flip", *place)),
-            field,
-            *scale,
-            *last,
-        ]
-    )
+    buttons = [
+        _button(view, Edit("delete", *place)),
+        _button(view, Edit("weaken", *place), f"To {WEAKENED:.0%} of its height"),
+        _button(view, Edit("flip", *place)),
+    ]
+    yield Controls([*buttons, field, *scale])
     if not factor:
         yield Text(f"Give a factor from {_FACTORS[0]:g} to {_FACTORS[1]:,g}, such as 0.5 or 2.", "warning")
 
@@ -162,7 +168,7 @@ def _region_controls(view: View) -> Iterator[Block]:
     bases, insert = _number(str(field.value).replace(",", ""), 1, MAX_VIEW), []
     if bases:
         edit = Edit("insert", span.chrom, span.end - 1, span.end, bases=round(bases))
-        insert.append(_button(view, edit, f"Adds {edit.bases:,} bp without any site"))
+        insert.append(_button(view, edit, f"Adds {edit.bases:,} bp without any site after the region"))
     yield Controls([region, *buttons, field, *insert])
     if not bases:
         yield Text(f"Give the new bases as a number from 1 to {MAX_VIEW:,}, such as {_USUAL_INSERTION}.", "warning")
@@ -180,12 +186,12 @@ def edit_controls(view: View) -> Iterator[Block]:
         raise InputError("What-if needs the genome-wide model, and that needs a peak file of sites.")
     undo = [Button("Undo", link(edits=made[:-1] or None))] if made else []
     close = Button("Close", link(edits=None, site=None, region=None, whatif=None, factor=None, bases=None))
+    title = f"What if… site {site[0]}:{site[1] + 1:,}" if site else "What if… click a diamond in the Sites lane"
+    yield Controls([html.Strong(title, className="field"), *undo, close])
     if site:
-        yield from _site_controls(view, *site, [*undo, close])
-    else:
-        yield Controls([html.Strong("What if… click a diamond in the Sites lane", className="field"), *undo, close])
-        if asked and view.peek(Sites(cell)):
-            yield Text(f"{cell} has no site within {_REACH} of {asked[0]}:{asked[1] + 1:,}.", "warning")
+        yield from _site_controls(view, *site)
+    elif asked and view.peek(Sites(cell)):
+        yield Text(f"{cell} has no site within {_REACH} of {asked[0]}:{asked[1] + 1:,}.", "warning")
     yield from _region_controls(view)
     yield from _edit_list(view, cell)
 
@@ -227,7 +233,8 @@ def changed_loops(view: View) -> Iterator[Block]:
             title = f"Predicted changes in {cell}, {state.locus(view)}, with {edits_in_words(view)}"
             caption = (
                 f"Scores of the {model_words(model.model)}, before and after the edits, for pairs that change by at "
-                f"least {VISIBLE_CHANGE}. A pair that has lost a site scores 0. Positions are those before any edit."
+                f"least {VISIBLE_CHANGE}. A pair scores 0 if it has lost a site, or has become longer or shorter than "
+                "the study's loops may be. Positions are those before any edit."
             )
             data = table.drop(columns=["Cell line", "Edits"])
             yield Table("changes", title, data, caption, link=lambda row: pair_link(row, ""), long=True)

@@ -143,6 +143,24 @@ def test_what_if_lists_its_edits_and_the_changed_loops(session, best):
     assert figure.data["Change"].dropna().tolist() == table.data["Change"].tolist()
 
 
+def test_what_if_offers_rearrangements_and_any_factor(session, best):
+    chrom, site = best
+    start, end = site - 3000, site + 3000
+    chosen = {"locus": chrom, "site": f"{chrom}:{site + 1}", "region": f"{chrom}:{start + 1}-{end}"}
+    offered = buttons(session, **chosen, factor="0,5", bases="1,200")
+    edits = {
+        "Multiply its binding by 0.5": (f"scale@{chrom}:{site}-{site + 1}:0.5", "binding × 0.5"),
+        "Invert it": (f"invert@{chrom}:{start}-{end}", "(6,000 bp) inverted"),
+        "Duplicate it": (f"duplicate@{chrom}:{start}-{end}", "(6,000 bp) duplicated"),
+        "Insert 1,200 bp": (f"insert@{chrom}:{end - 1}-{end}:1200", "1,200 bp inserted after"),
+    }
+    for label, (text, title) in edits.items():
+        assert list(map(str, state.edits(View(session, offered[label])))) == [text]
+        assert title in block(session, "/browser", "locus", locus=chrom, edits=text).title
+    warnings = words(session, **chosen, factor="-1", bases="many")
+    assert "Give a factor from 0.001 to 1,000" in warnings and "Give the new bases as a number" in warnings
+
+
 def test_a_repeated_edit_is_made_again(session, best):
     chrom, site = best
     flip = f"flip@{chrom}:{site}-{site + 1}"
