@@ -93,7 +93,8 @@ def _lane(path: Path) -> str:
     return str(path.absolute())
 
 
-def _edits(study: Study, texts: list[str]) -> list[str]:
+def _edits(study: Study, given: list[str]) -> list[str]:
+    texts = [text for joined in given for text in joined.split(",")]  # as a ranking lists a variant's edits
     if len(texts) > state.MAX_EDITS:
         raise InputError(f"A figure takes at most {state.MAX_EDITS} edits, not {len(texts)}.")
     for edit in map(Edit.parse, texts):

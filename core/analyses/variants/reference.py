@@ -8,7 +8,7 @@ import pandas as pd
 from ...errors import InputError
 from ...genome.arrays import Array
 from ...genome.assembly import Assembly
-from ...genome.dna import LETTERS, UNKNOWN, Genome, encode
+from ...genome.dna import LETTERS, UNKNOWN, Genome, decode, encode
 
 # On another assembly, half of all SNPs have neither allele of the genome. On the right one hardly any has.
 _WRONG_ASSEMBLY_SHARE = 1 / 3
@@ -31,7 +31,8 @@ def _agreement(genome: Genome, chrom: str, position: int, ref: str, alt: str) ->
         return Agreement.UNCHECKED
     if (bases == stated)[known].all():
         return Agreement.MATCHES
-    is_swapped = np.array_equal(genome.fetch(chrom, position, position + len(alt)), encode(alt)) and len(alt) > 0
+    # A deletion's ALT is only the base before it, which agrees whatever follows.
+    is_swapped = len(alt) >= len(ref) and decode(genome.fetch(chrom, position, position + len(alt))) == alt.upper()
     return Agreement.SWAPPED if is_swapped else Agreement.DIFFERS
 
 
