@@ -83,7 +83,7 @@ class Plotter:
         if not self._study.stored(model):
             raise InputError(f"Edits need the genome-wide model of {cell}. {_BUILD} makes it.")
         for edit in state.placed_edits(view):
-            if not edit.sites_hit and edit.made.action != "cut":
+            if not edit.sites_hit and not edit.made.rearranges:
                 raise InputError(f"The edit {edit.asked} hits no site of {cell}. The Browser page shows its sites.")
 
     def _check_additions(self, view: View) -> None:

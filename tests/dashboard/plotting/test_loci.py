@@ -112,6 +112,7 @@ def test_every_lane_of_the_page_can_be_drawn(simulated, tmp_path):
     text = " ".join(words(path))
     for expected in ("SimA", "SimB", "0.250", "log scale", "Predicted weaker", "CTCF motifs", SIMULATED):
         assert expected in text
+    assert api.plot(simulated, f"{chrom}:{left}", edits=f"flip@{chrom}:{left}-{left + 1},insert@{chrom}:5-6:9000").data
     with pytest.raises(api.InputError, match="hits no site of SimA"):
         plots(simulated.path, tmp_path, f"{chrom}:{left}", edits=[f"delete@{chrom}:{left}-{left + 1}"] * 2)
 
