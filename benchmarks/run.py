@@ -19,6 +19,7 @@ BENCHMARKS = {
     "scan": "scanning",
     "predict": "predicting",
     "variants": "ranking",
+    "compare": "comparing",
     "genome": "genome_wide",
     "sites": "genome_wide",
     "demo": "browsing",

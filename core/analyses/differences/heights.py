@@ -1,6 +1,7 @@
 """One measure of two samples' sites on one scale: at equal depth, with what a peak list cannot show, and its noise.
 
-The files of both samples come as (files, sites) arrays, in which 0 means that a file has no peak at a site.
+The files of both samples come as (files, sites) arrays, in which 0 means that a file has no peak at a site, and NaN
+that it says nothing of the site's chromosome.
 """
 
 from collections.abc import Sequence
@@ -54,12 +55,12 @@ def _mean_of_peaks(logs: Array) -> Array:
     return np.asarray(np.nansum(logs, axis=0) / np.where(counts > 0, counts, np.nan))
 
 
-def _filled(logs: Array, other: Array) -> Array:
+def _filled(logs: Array, other: Array, unknown: Array) -> Array:
     """A missing peak is no higher than its list's reach. It gets the height within that which shows least change."""
     own = _mean_of_peaks(logs)
     expected = np.where(np.isnan(own), _mean_of_peaks(other), own)
     reach = [np.inf if np.isnan(row).all() else np.nanquantile(row, _REACH_QUANTILE) for row in logs]
-    return np.where(np.isnan(logs), np.minimum(expected, np.array(reach)[:, None]), logs)
+    return np.where(np.isnan(logs), np.minimum(expected, np.where(unknown, np.inf, np.array(reach)[:, None])), logs)
 
 
 def _beyond_noise(samples: Sequence[Array], seen: Array) -> Array:
@@ -110,7 +111,8 @@ class Heights:
         if anywhere.any():
             logs = at_equal_depth(np.log(np.where(raw > 0, raw, np.nan)[:, anywhere]))
             one, other = logs[: len(first)], logs[len(first) :]
-            samples = _filled(one, other), _filled(other, one)
+            unknown = np.isnan(raw[:, anywhere])
+            samples = _filled(one, other, unknown[: len(first)]), _filled(other, one, unknown[len(first) :])
             means = np.array([files.mean(axis=0) for files in samples])
             levels[:, anywhere] = np.exp(means)
             if measured and len(raw) > len(samples):

@@ -50,6 +50,12 @@ def union_of(landscapes: Sequence[pd.DataFrame], assembly: Assembly) -> pd.DataF
     return kept[_PLACE].merge(rows, "left", _PLACE)
 
 
+def _on_covered_chromosomes(heights: Array, sites: pd.DataFrame) -> Array:
+    """NaN where a file has nothing on a whole chromosome, which was more likely left out than emptied."""
+    covered = pd.DataFrame(heights.T > 0).groupby(sites["chrom"].to_numpy()).transform("any")
+    return np.where(covered.to_numpy().T, heights, np.nan)
+
+
 def _measures(
     study: Study, cell: str, sites: pd.DataFrame, own: pd.DataFrame, tracks: Sequence[str]
 ) -> dict[str, Array]:
@@ -64,7 +70,7 @@ def _measures(
             track = source.open(study, [study.run(file) for file in source.files])
             for column, values in site_signals(name, track, summits).items():
                 found.setdefault(column, []).append(values)
-    return {column: np.array(files) for column, files in found.items()}
+    return {column: _on_covered_chromosomes(np.array(files), sites) for column, files in found.items()}
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ CUT = np.quantile(HEIGHTS, 0.7) > HEIGHTS
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     samples = {"Control": HEIGHTS, "Copy": HEIGHTS, "Deep": 40 * HEIGHTS, "Short": np.where(CUT, 0, HEIGHTS)}
+    samples |= {"Partial": np.where(SITES["chrom"] == "chr1", HEIGHTS, 0)}
     samples |= {"Treated": 3 * TREATED, "Last": HEIGHTS}
     samples |= {"Noisy": noisy(HEIGHTS, 0.35, 1, 3), "Again": noisy(HEIGHTS, 0.35, 2, 3)}
     samples |= {"NoisyTreated": noisy(TREATED, 0.35, 3, 3)}
@@ -50,6 +51,11 @@ def test_loops_beyond_a_short_lists_reach_are_unclear(study):
     beyond = touching(loops, CUT)
     assert beyond.sum() > 20 and loops["status"].tolist() == np.where(beyond, "unclear", "kept").tolist()
     assert set(loops["reason"][beyond]) == {"An anchor beyond the peak list's reach in Short"}
+
+
+def test_a_chromosome_that_one_file_leaves_out_loses_no_loop(study):
+    statuses = compare(study, "Control", "Partial").groupby("chrom")["status"].agg(set)
+    assert statuses.to_dict() == {"chr1": {"kept"}, "chr2": {"unclear"}}
 
 
 @pytest.mark.parametrize(("control", "treated"), [("Control", "Treated"), ("Noisy", "NoisyTreated")])
