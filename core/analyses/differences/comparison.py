@@ -95,6 +95,8 @@ class Comparison:
     def _depth_notes(self, study: Study) -> Iterator[str]:
         for track, factor in self.scales.items():
             yield f"{self.second} is taken to have {factor:.3g} times the {track} of {self.first} overall."
+        if self.task.scales:
+            yield "The model never saw depleted cells, so how many loops an overall change costs is an extrapolation."
         unknown = [track for track in self.task.tracks(study) if track not in self.scales]
         if unknown:
             yield (
