@@ -32,6 +32,8 @@ def _vcf_row(*cells: object) -> str:
 def _as_file(text: str, assembly: Assembly) -> str:
     """A file that holds this variant alone."""
     spelled, labelled = _SPELLED.fullmatch(text), _LABELLED.fullmatch(text)
+    if spelled and "," in spelled["alt"]:
+        raise InputError(f"This has several alternative alleles ({spelled['alt'][:40]}). Give one at a time.")
     if spelled:
         info = next((word for word in (spelled["rest"] or "").split() if "=" in word), ".")
         place = parse_region(f"{spelled['chrom']}:{spelled['position']}", assembly)
@@ -49,7 +51,7 @@ def _as_file(text: str, assembly: Assembly) -> str:
 
 
 def read_typed_variant(text: str, assembly: Assembly) -> pd.DataFrame:
-    """The rows that `read_variants` gives for it, one an allele. Positions count from 1."""
+    """The row that `read_variants` gives for it. Positions count from 1."""
     content = _as_file(text.strip()[:_MAX_LETTERS], assembly)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "The variant"

@@ -19,7 +19,7 @@ def test_an_uploaded_ranking_survives_a_restart_and_exports(page, start, tmp_pat
     with page.expect_file_chooser() as chooser:
         press(page, "Upload a file of variants")
     chooser.value.set_files(tmp_path / "v.vcf")
-    expect(page.locator(".lead", has_text="Of the 2 variants in v.vcf, 1 could change loops")).to_be_visible()
+    expect(page.locator(".lead", has_text="v.vcf has 2 variants, and 1 could change loops")).to_be_visible()
     page.goto("about:blank")
     first.stop()
 

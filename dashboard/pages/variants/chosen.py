@@ -112,7 +112,7 @@ def headline(view: View) -> Iterator[Block]:
         browser = ("Open it in the Browser.", address)
     if shown:
         yield Interactive(html.Div(id="chosen"))
-        yield Text(variant_words(variant), "heading")
+        yield Text(f"A closer look at {variant_words(variant)}", "heading")
     if chosen.is_illustration:
         what = "the most damaging change of one base" if variant.ref else "a change"
         words = f"An illustration, not a known variant: {what} at a strong loop's anchor. {words}"

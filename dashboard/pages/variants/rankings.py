@@ -7,6 +7,7 @@ from datetime import datetime
 import pandas as pd
 from dash import html
 
+from ....core.analyses.prediction.tasks import can_predict
 from ....core.analyses.variants.consequences import Status
 from ....core.analyses.variants.genes import NOTABLE_CHANGE
 from ....core.analyses.variants.stored import Standing, StoredRanking
@@ -27,12 +28,17 @@ _STANDINGS: dict[Standing, str] = {
 }
 _HINT = "chr20:328,545 C>A or chr8:128M-129M inversion"
 # In pixels, so that all up to the genes shows on a small laptop.
-_COLUMN_WIDTHS = {"Rank": 85, "Variant": 130, "Change": 95, "Binding change": 95, "Predicted change": 100, "Genes": 200}
+_COLUMN_WIDTHS = {"Rank": 85, "Variant": 110, "Change": 95, "Binding change": 95, "Predicted change": 100, "Genes": 200}
+
+
+def _made(ranking: StoredRanking) -> str:
+    return f"{datetime.fromisoformat(ranking.about['made']):%Y-%m-%d %H:%M}"
 
 
 def _pick_ranking(view: View, cell: str) -> Choice:
     """A menu of the cell line's rankings. Without one on show, it opens on an entry that stands for none."""
-    options = {key: each.report.file for key, each in state.rankings(view).items() if each.cell == cell}
+    of_cell = [each for each in state.rankings(view).values() if each.cell == cell]
+    options = {each.key: f"{each.report.file} ({_made(each)})" for each in of_cell}
     shown = None if state.is_awaited(view) else state.ranking(view)
     if not (shown and shown.key in options):
         return Choice("Stored ranking", "ranking", {"": "None", **options}, "", clears=["variant", "status", "row"])
@@ -73,13 +79,13 @@ def _sentence(shown: StoredRanking) -> str:
     changing = shown.listed[shown.listed["predicted_change"] >= NOTABLE_CHANGE]
     total = counted(sum(shown.about["statuses"].values()), "variant")
     if changing.empty:
-        return f"Of the {total} in {shown.report.file}, none is predicted to change a loop in {shown.cell}."
+        return f"{shown.report.file} has {total}, and none is predicted to change a loop in {shown.cell}."
     worst_cases = (changing["status"] == Status.WORST_CASE).sum()
     share = ""
     if worst_cases:
         share = ", in the worst case" if worst_cases == len(changing) else f", {worst_cases:,} only in the worst case"
     return (
-        f"Of the {total} in {shown.report.file}, {len(changing):,} could change loops in {shown.cell}{share}. "
+        f"{shown.report.file} has {total}, and {len(changing):,} could change loops in {shown.cell}{share}. "
         f"The largest predicted change is that of {variant_words(next(changing.itertuples()))}."
     )
 
@@ -148,8 +154,8 @@ def ranked_table(view: View) -> Iterator[Block]:
         yield Text(f"Only the status “{status}” is listed.", link=("Back to the ranking.", link(status=None, row=None)))
     if len(rows):
         caption = (
-            "Predictions, not measurements. Positions are 1-based. A worst case takes the site as lost. "
-            "Click a row to see its motif, loops and genes."
+            f"Predictions, not measurements. A variant could change loops from a predicted change of {NOTABLE_CHANGE}. "
+            "A worst case takes the site as lost. Positions are 1-based. Click a row to see its motif, loops and genes."
         )
         yield Table(
             "variants",
@@ -170,7 +176,8 @@ def _buttons(view: View, shown: StoredRanking) -> Iterator[Block]:
         keep = Button("Keep it", link(remove=None))
         yield Controls([keep, Button("Remove it", action=["remove-ranking", shown.key])])
         return
-    others = [cell for cell in view.study.cells if shown.key_in(cell) not in state.rankings(view)]
+    stored = state.rankings(view)
+    others = [cell for cell in view.study.cells if can_predict(view.study, cell) and shown.key_in(cell) not in stored]
     buttons = [Button(f"Rank them in {cell} too", action=["rank-again", shown.key, cell]) for cell in others]
     yield Controls([Button(f"Remove the ranking of {named}", link(remove=shown.key)), *buttons])
 
@@ -185,7 +192,7 @@ def stored_list(view: View) -> Iterator[Block]:
             "File": each.report.file,
             CELL_LINE: each.cell,
             "Variants": sum(each.about["statuses"].values()),
-            "Ranked on": f"{datetime.fromisoformat(each.about['made']):%Y-%m-%d %H:%M}",
+            "Ranked on": _made(each),
             "State": _STANDINGS[each.standing(view.study)],
             "Key": each.key,
         }

@@ -85,9 +85,10 @@ def needed(view: View) -> list[AnyTask]:
 
 
 def remembered(view: View, make: Callable[[], T], *key: object) -> T:
-    """What `make` gives, for as long as the results and the genome that it reads stay the same."""
-    genome = GENOME.task(view.study.spec)
-    sources = [view.need(task).path for task in needed(view)], genome and view.study.results.path(genome)
+    """What `make` gives, for as long as the results that it reads, the genome and the settings stay the same."""
+    study = view.study
+    unread = [study.results.path(task) for task in (prediction(view), GENOME.task(study.spec)) if task]
+    sources = [view.need(task).path for task in needed(view)], unread
     return view.session.cache.remember(make, sources, *key)
 
 

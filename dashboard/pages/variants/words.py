@@ -32,21 +32,16 @@ def _shortened(allele: str) -> str:
     return allele if len(allele) <= _MOST_BASES else f"{allele[:_MOST_BASES]}…"
 
 
-def change_words(variant: Any) -> str:
-    """The alleles of a SNP or an indel, or else the kind of change."""
+def _described(variant: Any) -> str:
+    """Alleles have their place as a VCF has it."""
     if variant.kind in (Kind.SUBSTITUTION, Kind.INDEL) and variant.ref:
-        return f"{_shortened(variant.ref)}>{_shortened(variant.alt)}"
-    return "" if variant.kind == Kind.UNKNOWN else str(variant.kind)
+        return f"{variant.chrom}:{variant.position + 1:,} {_shortened(variant.ref)}>{_shortened(variant.alt)}"
+    place = f"{variant.chrom}:{variant.end:,}"
+    if variant.end - variant.start > 1:
+        place = str(Locus(variant.chrom, variant.start, variant.end))
+    return f"the {'change' if variant.kind == Kind.UNKNOWN else variant.kind} at {place}"
 
 
 def variant_words(variant: Any) -> str:
-    """Its name, if it has one, its place and its change: rs1 (chr20:328,545 C>A). The place is as a VCF has it."""
-    change = change_words(variant)
-    if ">" in change:
-        place = f"{variant.chrom}:{variant.position + 1:,}"
-    elif variant.end - variant.start > 1:
-        place = str(Locus(variant.chrom, variant.start, variant.end))
-    else:
-        place = f"{variant.chrom}:{variant.end:,}"
-    described = f"{place} {change}".strip()
-    return described if variant.name in ("", ".") else f"{variant.name} ({described})"
+    """As in a sentence: rs1 (chr20:328,545 C>A), or without a name: the inversion at chr8:101-900."""
+    return _described(variant) if variant.name in ("", ".") else f"{variant.name} ({_described(variant)})"

@@ -50,6 +50,7 @@ def test_a_region_keeps_exactly_its_bases(text, kind):
         ("rs123", "cannot look rs123 up"),
         ("chr20:328545-328900", "is not a variant"),
         ("chr8:1-900 gone", "is not a variant"),
+        ("chr20 328545 rs1 C A,T", "several alternative alleles"),
         ("chr99:5 A>C", "no chromosome 'chr99'"),
         ("chr21:99,000,000 A>C", "48,129,895 bases"),
     ],
