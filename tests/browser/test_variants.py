@@ -1,4 +1,5 @@
 import io
+import re
 
 import pandas as pd
 from driving import download, press, until_drawn
@@ -20,6 +21,9 @@ def test_an_uploaded_ranking_survives_a_restart_and_exports(page, start, tmp_pat
         press(page, "Upload a file of variants")
     chooser.value.set_files(tmp_path / "v.vcf")
     expect(page.locator(".lead", has_text="v.vcf has 2 variants, and 1 could change loops")).to_be_visible()
+    until_drawn(page, "arcs")
+    for grid in ("variants", "genes", "loops"):  # leaving the page while rows are on their way would log an error
+        expect(page.locator(f"#{grid} .ag-cell", has_text=re.compile(r"\d")).first).to_be_attached()
     page.goto("about:blank")
     first.stop()
 
