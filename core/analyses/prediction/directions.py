@@ -1,4 +1,4 @@
-"""Which way a site points, from the shape of its peaks. No loop is involved.
+"""Which way a site points, from its motif and the shape of its peaks. No loop is involved.
 
 Cohesin rests a little to one side of the CTCF that stops it. How far depends on the assay and the peak caller, so it
 is learnt in each cell line from the sites that have a motif.
@@ -14,6 +14,9 @@ from ...genome.assembly import Assembly
 from ...genome.intervals import points_within
 from ...pairs.sites import site_axis
 
+SURE_BITS = 8.0  # a weaker motif is too often a chance match to teach anything
+# A motif's bits, and the log-odds that its site points its way: about as often as the peak shapes agree with it.
+_TRUST = {0: 0.0, 3: 1.0, 8: 2.2, 14: 3.5, 20: 6.0}
 _SUMMIT_REACH = 150  # summits this close mark the same site
 _MIN_MOTIFS = 200  # fewer cannot teach the offsets
 _OFFSET_SCALES = (5, 20, 60)  # bp at which an offset saturates; the regression blends them
@@ -24,6 +27,11 @@ _LEAST_DOUBT = 1e-4  # keeps log-odds finite
 def doubted(probability: Array) -> Array:
     """Never quite 0 or 1."""
     return np.asarray(probability.clip(_LEAST_DOUBT, 1 - _LEAST_DOUBT))
+
+
+def motif_evidence(bits: Array) -> Array:
+    """The log-odds that motifs give to pointing right. `bits` are their scores, negative on the reverse strand."""
+    return np.asarray(np.sign(bits) * np.interp(np.abs(bits), list(_TRUST), list(_TRUST.values())))
 
 
 def peak_offsets(axis: Array, peaks: pd.DataFrame, assembly: Assembly) -> Array:
@@ -52,12 +60,17 @@ def forward_probability(offsets: Array, ranks: Array, strand: Array, ctcf_offset
     return np.asarray(model.predict_proba(shapes)[:, 1])
 
 
-def pool_directions(landscape: pd.DataFrame, others: Sequence[pd.DataFrame], assembly: Assembly) -> pd.DataFrame:
-    """A site's direction lies in its sequence, so every cell line that has the site is evidence for it."""
+def pool_sites(landscape: pd.DataFrame, others: Sequence[pd.DataFrame], assembly: Assembly) -> pd.DataFrame:
+    """A site's direction and affinity lie in its sequence, so every other cell line is evidence for them."""
     from scipy.special import expit, logit
 
+    if not others:
+        return landscape
     axis, evidence = site_axis(landscape, assembly), logit(doubted(landscape["forward_probability"].to_numpy()))
+    ranks = np.zeros(len(axis))
     for other in others:
         site, same = points_within(axis - _SUMMIT_REACH, axis + _SUMMIT_REACH + 1, site_axis(other, assembly))
         evidence[site] += logit(doubted(other["forward_probability"].to_numpy()[same]))
-    return landscape.assign(forward_probability=expit(evidence))
+        ranks[site] += other["rank"].to_numpy()[same]
+    # As a difference, so that an edit which weakens the site weakens it there too.
+    return landscape.assign(forward_probability=expit(evidence), more_elsewhere=ranks / len(others) - landscape["rank"])

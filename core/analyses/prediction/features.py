@@ -13,16 +13,16 @@ import numpy as np
 import pandas as pd
 
 from ...genome.arrays import Array, range_maxima, running_total
-from .directions import doubted
+from .barriers import Barriers, Twin
+from .directions import doubted, motif_evidence
 from .formula import FORMULA_VERSION, xi_beer
-from .landscape import CTCF, motif_strand
+from .landscape import CTCF, motif_bits, motif_grade
 
 FEATURES_VERSION = 1  # raise it when a feature of the same name gets other values
 
 # All these constants were chosen by scores on the example's chr1, 6, 11 and 16.
 _REACHES = (20_000, 100_000, 400_000)  # within which rival sites are summed
 REACH = max(_REACHES)
-_MOTIF_TRUST = 3.0  # log-odds that a motif adds to its strand
 _STRONGEST_HOLD = 0.8  # the chance that the best site stops cohesin
 _COHESIN_SHARE, _CTCF_SHARE = 0.7, 0.3  # of a site's rank
 _HOLD_STEEPNESS = 2.5  # weak sites hold far less than their rank
@@ -56,8 +56,8 @@ class _Side:
         values = {name: sites[name].to_numpy() for name in ("rank", "weight", *signals)}
         inward, outward = ("forward", "reverse") if self._is_left else ("reverse", "forward")
         for kind in ("motif", "nearby"):
-            values[f"{kind} inward"] = sites[f"{kind}_{inward}"].to_numpy()
-            values[f"{kind} outward"] = sites[f"{kind}_{outward}"].to_numpy()
+            values[f"{kind} inward"] = motif_grade(sites[f"{kind}_{inward}"].to_numpy())
+            values[f"{kind} outward"] = motif_grade(sites[f"{kind}_{outward}"].to_numpy())
         values |= {"points inward": self.inward, "holds": self.holds, "opposes": self.opposes}
         return values | self._neighbours(sites["position"].to_numpy())
 
@@ -102,7 +102,7 @@ class PairFeatures:
     def __init__(self, landscape: pd.DataFrame, left: Array, right: Array, tracks: Sequence[str]) -> None:
         self._position = landscape["position"].to_numpy()
         by_shape = doubted(landscape["forward_probability"].to_numpy())
-        forward = 1 / (1 + (1 - by_shape) / by_shape * np.exp(-_MOTIF_TRUST * motif_strand(landscape)))
+        forward = 1 / (1 + (1 - by_shape) / by_shape * np.exp(-motif_evidence(motif_bits(landscape))))
         # Ranks, unlike heights, mean the same for every peak caller.
         rank = landscape["rank"].to_numpy()
         ctcf = next((landscape[f"at:{track}"].to_numpy() for track in tracks if track.upper() == CTCF), rank)
@@ -120,6 +120,13 @@ class PairFeatures:
         self._left, self._right = _End.of(as_left, left, self._extrusion), _End.of(as_right, right, self._extrusion)
         self._of_sites = [side.of_sites(tracks) for side in (as_left, as_right)]
         self._between = {track: running_total(landscape[f"around:{track}"].to_numpy()) for track in tracks}
+        self._barriers = Barriers(
+            self._position, landscape["weight"].to_numpy(), as_left.holds, as_right.holds, self._blocking
+        )
+        self._twins = list(self._barriers.of_sites(self._left.total, self._right.total))
+        if "more_elsewhere" in landscape:
+            elsewhere = rank + landscape["more_elsewhere"].to_numpy()
+            self._twins.append(Twin("rank elsewhere", elsewhere, elsewhere))
 
     def _of_end(self, end: _End, rows: Array) -> Iterator[tuple[str, Array]]:
         left, right, site = self._left.sites[rows], self._right.sites[rows], end.sites[rows]
@@ -143,12 +150,22 @@ class PairFeatures:
         for track, running in self._between.items():
             yield f"between:{track}", (running[right] - running[left + 1]) / np.maximum(right - left - 1, 1)
 
+    def _of_barriers(self, rows: Array) -> Iterator[tuple[str, Array]]:
+        yield from self._barriers.of_pairs(self._left.sites[rows], self._right.sites[rows])
+        yield "prior", self.prior[rows]
+
     @cached_property
     def names(self) -> list[str]:
-        """The features, in the order of the matrix's columns."""
+        """The matrix's columns. Those of format 1 come first, so that its models still score, and the prior last."""
         no_rows = np.zeros(0, dtype=int)
-        twins = [*self._of_sites[0], *dict(self._of_end(self._left, no_rows))]
-        return [*(f"{side} {name}" for side in ("first", "second") for name in twins), *dict(self._of_pair(no_rows))]
+        of_ends = _of_both([*self._of_sites[0], *dict(self._of_end(self._left, no_rows))])
+        twins = _of_both([twin.name for twin in self._twins])
+        return [*of_ends, *dict(self._of_pair(no_rows)), *twins, *dict(self._of_barriers(no_rows))]
+
+    @cached_property
+    def _twin_table(self) -> Array:
+        """Rows as in `_site_table`."""
+        return np.column_stack([np.r_[twin.as_left, twin.as_right] for twin in self._twins]).astype(np.float32)
 
     @cached_property
     def _site_table(self) -> Array:
@@ -160,16 +177,24 @@ class PairFeatures:
         left, right = self._left.sites[rows], self._right.sites[rows]
         mirrored = self._right.side.holds[right] > self._left.side.holds[left]
         as_left, as_right = left, right + len(self._position)
+        first, second = np.where(mirrored, as_right, as_left), np.where(mirrored, as_left, as_right)
         of_left, of_right = _columns(self._of_end(self._left, rows)), _columns(self._of_end(self._right, rows))
         return np.hstack(
             [
-                self._site_table[np.where(mirrored, as_right, as_left)],
+                self._site_table[first],
                 np.where(mirrored[:, None], of_right, of_left),
-                self._site_table[np.where(mirrored, as_left, as_right)],
+                self._site_table[second],
                 np.where(mirrored[:, None], of_left, of_right),
                 _columns(self._of_pair(rows)),
+                self._twin_table[first],
+                self._twin_table[second],
+                _columns(self._of_barriers(rows)),
             ]
         )
+
+
+def _of_both(names: Sequence[str]) -> list[str]:
+    return [f"{side} {name}" for side in ("first", "second") for name in names]
 
 
 def _columns(features: Iterator[tuple[str, Array]]) -> Array:

@@ -12,6 +12,7 @@ from ...errors import InputError
 from ...genome.arrays import Array
 from ...learning.algorithms.base import Settings
 from ...learning.algorithms.boosting import Boosting
+from ...learning.dataset import Dataset
 from .features import PairFeatures, by_chromosome
 from .formula import xi_beer
 
@@ -21,16 +22,34 @@ TREE_SETTINGS = {
     "objective": "binary:logistic", "max_depth": 5, "learning_rate": 0.06, "max_bin": 64,
     "min_child_weight": 5, "colsample_bytree": 0.25, "reg_lambda": 20,
 }  # fmt: skip
+_PRIOR_SHARE = 0.7  # of the prior in the log-odds that the trees start from; chosen on chr1, 6, 11 and 16
+_EVEN_PRIOR = -6.0  # about the prior of a pair that loops half of the time
 
 
 class PairTrees(Boosting):
-    """XGBoost on `PairFeatures`, in which 0 is a value like any other. It predicts log-odds."""
+    """XGBoost on `PairFeatures`, in which 0 is a value like any other. It predicts log-odds.
+
+    The trees start from the prior, the last column, and learn only what it misses. Those of format 1 did not.
+    """
 
     defaults: ClassVar[Settings] = {**TREE_SETTINGS, "n_estimators": TREES}
     threaded = False  # the folds' matrices are small, so the cores do more side by side
     missing = np.nan
     output = "margin"
     quantile_rows = 10_000
+
+    def _start(self, values: Array, rows: Array | slice) -> Array:
+        return np.asarray(_PRIOR_SHARE * (values[rows, -1] - _EVEN_PRIOR))
+
+    def _learn(self, data: Dataset, rows: Array) -> None:
+        super()._learn(data, rows)
+        self._booster.set_attr(starts_from="prior")
+
+    def predict(self, values: Array) -> Array:
+        if self._booster.attr("starts_from") is None:
+            return super().predict(values[:, : self._booster.num_features()])
+        start = self._start(values, slice(None))
+        return np.asarray(self._booster.inplace_predict(values, predict_type=self.output, base_margin=start))
 
 
 class Calibration(TypedDict):
@@ -54,10 +73,12 @@ class Scorer:
     trees: Sequence[PairTrees]
     calibration: Calibration
     prior_weight: float
-    features: Sequence[str] | None  # format 1 did not store them; its features are those of FEATURES_VERSION 1
+    features: Sequence[str] | None  # format 1 did not store them; its features lead today's
 
     def _require_same(self, names: Sequence[str]) -> None:
-        for trained, computed in zip_longest(names if self.features is None else self.features, names):
+        """Features that were added at the end since the training do not reach the trees."""
+        expected = self.features or []
+        for trained, computed in zip_longest(expected, names[: len(expected)]):
             if trained != computed:
                 raise InputError(
                     f"This model was trained on other features: it expects {trained!r} where this version computes "

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import TypedDict
@@ -26,7 +26,6 @@ from ...study.schema import Settings
 from ...study.study import Study
 from ...tracks.steps import IntervalTrack
 from .examples import Examples
-from .features import PRIOR_WEIGHT
 from .landscape import describe_sites
 from .model import PairTrees, Scorer, score_genome
 from .training import calibrate
@@ -34,6 +33,9 @@ from .training import calibrate
 # Each model's tracks. The last one gives the sites.
 TRACK_SETS = (("CTCF", "RAD21"), ("CTCF",), ("RAD21",))
 TIERS = {"high": 0.5, "medium": 0.25, "low": 0.1}  # the least score of each
+# These two were chosen by transfer between the example's cell lines.
+_TREES = 200
+_PRIOR_WEIGHT = 1.0  # of the extrusion prior beside the trees: it keeps them from copying one assay's quirks
 _UNUSED_IN_SCORING = ("base_weights", "loss_changes", "sum_hessian")  # half of a tree's JSON
 
 
@@ -82,20 +84,30 @@ class LineFiles:
         return landscape, pairs.assign(label=is_among(pairs, snapped["left_site"], snapped["right_site"]), assayed=True)
 
 
+def _with_stand_ins(lines: Sequence[LineFiles], tracks: Sequence[str]) -> list[LineFiles]:
+    """A model of one track also learns from the other's peaks, since peak files differ in how much a height tells."""
+    if len(tracks) > 1:
+        return list(lines)
+    return [replace(line, peaks={tracks[0]: line.peaks[name]}) for line in lines for name in TRACK_SETS[0]]
+
+
 def train_model(lines: Sequence[LineFiles], tracks: Sequence[str], with_motifs: bool, threads: int = 1) -> Scorer:
     """Trees from all chromosomes, calibrated by trees that each saw half of them."""
     seed = Settings().seed
-    examples = Examples.of((line.labelled(tracks, with_motifs) for line in lines), tracks, seed)
+    examples = Examples.of(
+        (line.labelled(tracks, with_motifs) for line in _with_stand_ins(lines, tracks)), tracks, seed
+    )
+    settings = {**PairTrees.defaults, "n_estimators": _TREES}
 
     def fitted(rows: Array) -> PairTrees:
-        return PairTrees(PairTrees.defaults, seed, threads).fit(examples.data, np.flatnonzero(rows))
+        return PairTrees(settings, seed, threads).fit(examples.data, np.flatnonzero(rows))
 
     odd = row_folds(examples.chroms, assign_folds(examples.chroms.unique(), lines[0].assembly)) % 2 == 1
-    margins = PRIOR_WEIGHT * examples.prior
+    margins = _PRIOR_WEIGHT * examples.prior
     for held_out in (odd, ~odd):
         margins[held_out] += fitted(~held_out).predict(examples.data.values[held_out])
     calibration = calibrate(margins, examples.data.targets, examples.data.weights)
-    return Scorer([fitted(np.ones_like(odd))], calibration, PRIOR_WEIGHT, examples.features)
+    return Scorer([fitted(np.ones_like(odd))], calibration, _PRIOR_WEIGHT, examples.features)
 
 
 def tested(scorer: Scorer, line: LineFiles, tracks: Sequence[str], with_motifs: bool) -> pd.DataFrame:

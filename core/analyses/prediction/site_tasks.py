@@ -12,18 +12,18 @@ from ...pairs.sites import Sites, others_with_sites
 from ...study.inputs.one_file import Annotation
 from ...study.study import Study
 from ...tracks.source import TrackSource
-from .directions import pool_directions
-from .landscape import describe_sites
+from .directions import pool_sites
+from .landscape import describe_sites, from_format_1
 
 
-def _with_present_names(sites: pd.DataFrame) -> pd.DataFrame:
-    return sites.rename(columns={"lean": "forward_probability"})  # its name in format 1
+def _in_present_terms(sites: pd.DataFrame) -> pd.DataFrame:
+    return from_format_1(sites) if "lean" in sites else sites
 
 
 class DescribedSites(Result):
     """A landscape, as the module `landscape` describes it."""
 
-    sites = Part[pd.DataFrame](_with_present_names)
+    sites = Part[pd.DataFrame](_in_present_terms)
 
 
 class _Inputs(NamedTuple):
@@ -61,7 +61,7 @@ class Landscape(Task[Study, DescribedSites]):
 
 @dataclass(frozen=True)
 class PooledLandscape(Task[Study, DescribedSites]):
-    """A `Landscape` whose sites' directions also draw on the peaks, never the loops, of the other cell lines."""
+    """A `Landscape` that also draws on the peaks, never the loops, of the other cell lines."""
 
     landscape: Landscape
 
@@ -77,4 +77,4 @@ class PooledLandscape(Task[Study, DescribedSites]):
 
     def compute(self, study: Study) -> Entries:
         landscape, *others = (study.run(task).sites for task in self.inputs(study))
-        return [DescribedSites.sites(pool_directions(landscape, others, study.assembly))]
+        return [DescribedSites.sites(pool_sites(landscape, others, study.assembly))]

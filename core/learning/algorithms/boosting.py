@@ -65,6 +65,10 @@ class Boosting(Algorithm):
     output: ClassVar[str] = "value"  # or "margin", for log-odds
     quantile_rows: ClassVar[int] = 3000  # they place 32 quantiles as well as all rows do
 
+    def _start(self, values: Array, rows: Array) -> Array | None:
+        """The log-odds from which the trees start in these rows, where that is not one for all."""
+        return None
+
     def _quantised(
         self, data: Dataset, rows: Array, bins: int, like: "QuantileDMatrix | None" = None
     ) -> "QuantileDMatrix":
@@ -77,7 +81,8 @@ class Boosting(Algorithm):
             batch = batches[number]
             values = _sparse_rows(data.values[batch]) if self.missing == 0 else data.values[batch]
             weights = None if data.weights is None or like is None else data.weights[batch]
-            return {"data": values, "label": data.targets[batch], "weight": weights}
+            start = self._start(data.values, batch)
+            return {"data": values, "label": data.targets[batch], "weight": weights, "base_margin": start}
 
         if len(batches) == 1:
             return xgboost.QuantileDMatrix(**read(0), max_bin=bins, nthread=self.threads, ref=like)
