@@ -28,7 +28,7 @@ from loopscope.core.io.genomes import open_genome
 from loopscope.core.io.peaks import read_peaks
 from loopscope.core.learning.metrics import average_precision
 from loopscope.core.pairs.candidates import Candidates
-from loopscope.core.pairs.sites import Sites
+from loopscope.core.pairs.sites import Sites, thin
 
 CHOSEN_ON = ["chr1", "chr6", "chr11", "chr16"]
 SEQUENCED = ["chr20", "chr21", "chrX"]
@@ -55,15 +55,31 @@ def record(name: str, line: str, scored: pd.DataFrame) -> None:
     path.write_text(json.dumps(recipe) + "\n")
 
 
-def in_test_line(study: api.Study, real: Path) -> None:
-    """The shipped models in a cell line that had no part in them."""
+def read_test_line(study: api.Study, real: Path) -> LineFiles:
     folder = real / "test_line" / TEST_LINE
     files = {name: next(folder.glob(f"*{name.title()}*.narrowPeak.gz")) for name in TRACK_SETS[0]}
-    line = replace(
+    return replace(
         LineFiles.of(study, study.cells[0]),
         peaks={name: read_peaks(path, study.assembly)[0] for name, path in files.items()},
         loops=api.read_loops(folder / "CTCF_ChIAPET_Tang2015.txt", "hg19"),
     )
+
+
+def scan_in_test_line(study: api.Study, real: Path) -> None:
+    """The shipped models in the test line, on the chromosomes whose sequence is at hand."""
+    line, genome = read_test_line(study, real), open_genome(real / GENOME, study.assembly)
+    line = replace(line, loops=line.loops[line.loops["chrom"].isin(SEQUENCED)])
+    for tracks in TRACK_SETS:
+        sites = thin(line.peaks[tracks[-1]], study.assembly)
+        scanned = replace(line, motifs=site_motifs(sites, genome, ctcf_matrix(), line.motifs, study.assembly))
+        for title, files in (("listed", line), ("scanned", scanned)):
+            scored = shipping.tested(shipped_scorer(tracks, True, study.threads), files, tracks, True)
+            show(f"{model_name(tracks, True)}, {', '.join(SEQUENCED)}, {title}", scored)
+
+
+def in_test_line(study: api.Study, real: Path) -> None:
+    """The shipped models in a cell line that had no part in them."""
+    line = read_test_line(study, real)
     for tracks, with_motifs in MODELS:
         scored = shipping.tested(shipped_scorer(tracks, with_motifs, study.threads), line, tracks, with_motifs)
         record(model_name(tracks, with_motifs), TEST_LINE, scored)
@@ -106,7 +122,13 @@ def scan(study: api.Study, real: Path) -> None:
             show(f"{cell}, {', '.join(SEQUENCED)}, {title}", pairs.join(scores))
 
 
-PARTS = {"held-out": held_out, "scan": scan, "transfer": transfer, "test-line": in_test_line}
+PARTS = {
+    "held-out": held_out,
+    "scan": scan,
+    "transfer": transfer,
+    "test-line": in_test_line,
+    "test-line-scan": scan_in_test_line,
+}
 
 if __name__ == "__main__":
     if len(sys.argv) != 3 or sys.argv[1] not in PARTS:
