@@ -42,7 +42,7 @@ def _motif_columns(axis: Array, motifs: pd.DataFrame | None, assembly: Assembly)
         site, motif = points_within(axis - SCAN_REACH, axis + SCAN_REACH + 1, centre)
         best = best_of_each(site, motif, len(axis), -score.to_numpy()[motif])  # -1, for none, takes what is appended
         bits, forward = np.r_[score, 0][best], np.r_[motifs["strand"] == "+", False][best]
-    columns = {}
+    columns: dict[str, Array] = {}
     site, neighbour = points_within(axis - _SURROUNDINGS, axis + _SURROUNDINGS + 1, axis)
     for way, on_strand in (("forward", forward), ("reverse", ~forward)):
         own, nearby = np.where(on_strand, bits, 0), np.zeros(len(axis))
