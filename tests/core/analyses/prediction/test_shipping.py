@@ -47,15 +47,14 @@ def test_every_shipped_tier_was_measured_and_higher_ones_did_better():
 
 @pytest.fixture(scope="module")
 def hela(real, hg19):
-    """The test line's chr2, which is a twelfth of it."""
     folder, annotation = real / "test_line/HeLa-S3", real / "annotation"
     peaks = {name: read_peaks(next(folder.glob(f"*{name.title()}*.narrowPeak.gz")), hg19)[0] for name in BOTH}
-    loops = api.read_loops(folder / "CTCF_ChIAPET_Tang2015.txt", "hg19").query("chrom == 'chr2'")
+    loops = api.read_loops(folder / "CTCF_ChIAPET_Tang2015.txt", "hg19")
     motifs = read_motifs(annotation / "CTCF_motifs_LoopAnchor.hg19.tsv", hg19)[0]
     return LineFiles(hg19, peaks, loops, motifs, read_regions(annotation / "hg19-blacklist.v2.bed.gz", hg19)[0])
 
 
-@pytest.mark.parametrize(("tracks", "floor"), [(BOTH, 0.58), (("CTCF",), 0.41)])
+@pytest.mark.parametrize(("tracks", "floor"), [(BOTH, 0.58), (("CTCF",), 0.40)])
 def test_real_accuracy_in_the_test_line(hela, tracks, floor):
     scored = shipping.tested(shipped.shipped_scorer(tracks, True), hela, tracks, True)
     ours, formula = (

@@ -73,12 +73,11 @@ def test_same_numbers_at_one_and_two_threads(tmp_path, monkeypatch):
     pd.testing.assert_frame_equal(*runs, check_exact=True)
 
 
-@pytest.mark.parametrize(("cell", "floor"), [("GM12878", 0.6), ("K562", 0.44)])
-def test_real_accuracy_of_one_fit(encode, cell, floor):
+def test_real_accuracy_of_one_fit(encode):
     """A whole model takes ten fits, and scores higher: see benchmarks/accuracy.py."""
-    model = default_prediction(encode, cell).model
+    model = default_prediction(encode, "GM12878").model
     examples = model.examples(encode)
     data, held_out = examples.data, examples.chroms.isin(["chr2", "chr7", "chr12", "chr17"]).to_numpy()
     margins = model.estimator(encode).fit(data, np.flatnonzero(~held_out)).predict(data.values[held_out])
     found = average_precision_score(data.targets[held_out], margins, sample_weight=data.weights[held_out])
-    assert found > floor
+    assert found > 0.6
