@@ -30,7 +30,7 @@ def remove_inputs(folder):
     shutil.rmtree(study.store.root / "cache", ignore_errors=True)
 
 
-def every_task(study):
+def every_task(study, *further):
     """Each comes after those that it needs."""
     ordered = {}
 
@@ -43,6 +43,6 @@ def every_task(study):
     for plan in _PLANS:
         for task in plan.tasks(study):
             visit(task)
-    for task in check_tasks(study):
+    for task in (*check_tasks(study), *further):
         visit(task)
     return list(ordered)

@@ -12,19 +12,25 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 import tomlkit
-from every_kind import RELEASED, copy_inputs, every_task
+from every_kind import copy_inputs, every_task
 from planted import edit
 
 from loopscope.core import api
+from loopscope.core.analyses.prediction.fallback import shipped_model
+from loopscope.core.analyses.prediction.tasks import Prediction
 from loopscope.core.engine import store
 from loopscope.core.engine.archive import write_archive
 from loopscope.core.engine.results import Results
 from loopscope.core.engine.task import Task
 from loopscope.core.genome.windows import LAYOUTS, layout_edges
+from loopscope.core.io.motif_matrix import CTCF_FILE
 from loopscope.core.learning.algorithms.base import Estimator
 from loopscope.core.learning.algorithms.registry import ALGORITHMS
+from loopscope.core.study.examples.simulated_genome import write_genome
 from loopscope.core.study.inputs.one_file import OneFile
 from loopscope.core.study.schema import Settings
 from loopscope.core.tracks.source import ReadTrackFile
@@ -85,14 +91,21 @@ def watched(trace):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    return copy_inputs(tmp_path_factory.mktemp("keys") / "study")
+    """The released study's inputs, with a matrix and the sequence of one chromosome."""
+    folder = copy_inputs(tmp_path_factory.mktemp("keys") / "study")
+    motifs = pd.read_csv(folder / "motifs.bed", sep="\t", names=["chrom", "start", "end", "name", "score", "strand"])
+    write_genome(folder / "toy.2bit", {"chr1": 5_900_000}, motifs, np.random.default_rng(0))
+    shutil.copy(CTCF_FILE, folder / "own.jaspar")
+    edit(folder, "simulated = true", 'simulated = true\ngenome = "toy.2bit"\nmotif_matrix = "own.jaspar"')
+    return folder
 
 
 @pytest.fixture(scope="module")
 def traces(folder):
     """Builds the study. Each task gets a new snapshot, in which no track is open yet."""
     sys.addaudithook(note_opened)
-    tasks = every_task(api.Study(folder))
+    study = api.Study(folder)
+    tasks = every_task(study, Prediction("B", shipped_model(study, "B")))
     shutil.rmtree(folder / "study.loopscope/results")
     found = {}
     for task in tasks:
@@ -173,9 +186,9 @@ def another(value):
 RETYPED = {"A_REST.narrowPeak": "A_REST.broadPeak", "B_REST.narrowPeak": "B_REST.bed", "B_YY1.narrowPeak": "B_YY1.bg"}
 
 
-def changes():
+def changes(folder):
     """By name. Any of them can be made together, in this order."""
-    study = api.Study(RELEASED, read_only=True)
+    study = api.Study(folder, read_only=True)
     values = {("settings", name): another(getattr(study.settings, name)) for name in Settings.model_fields}
     for name, algorithm in ALGORITHMS.items():
         settings = dict.fromkeys(sorted(algorithm.tunable), 1) | dict(algorithm.defaults)
@@ -212,9 +225,9 @@ def parts_of(path):
 
 def test_a_change_to_the_study_changes_the_key_or_leaves_the_result_equal(folder, traces, tmp_path):
     """Each task is computed once more, after all those changes together that its key ignores one by one."""
-    keys, possible, ignored = keys_of(folder, traces), changes(), defaultdict(list)
+    keys, possible, ignored = keys_of(folder, traces), changes(folder), defaultdict(list)
     for name, change in possible.items():
-        changed = copy_inputs(tmp_path / name)
+        changed = shutil.copytree(folder, tmp_path / name, ignore=shutil.ignore_patterns("*.loopscope"))
         change(changed)
         study = api.Study(changed, read_only=True)
         for task in traces:
