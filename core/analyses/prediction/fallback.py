@@ -15,7 +15,7 @@ from ...study.study import Study
 from ...tracks.source import TrackSource
 from .features import feature_methods
 from .landscape import CTCF
-from .model import Scorer
+from .model import PairTrees, Scorer
 from .shipped import (
     TRACKS,
     chromosomes_with_motifs,
@@ -84,7 +84,7 @@ class ShippedModel(Task[Study, MotifCoverage]):
         return _Inputs(list(self.tracks), GENOME.task(study.spec), MOTIFS.task(study.spec))
 
     def methods(self, study: Study) -> Mapping[str, object]:
-        return {"shipped model": model_digest(self.tracks), **feature_methods()}
+        return {"shipped model": model_digest(self.tracks), **PairTrees.methods(), **feature_methods()}
 
     def compute(self, study: Study) -> Entries:
         inputs = self.inputs(study)

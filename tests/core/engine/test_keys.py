@@ -22,6 +22,7 @@ from planted import edit
 from loopscope.core import api
 from loopscope.core.analyses.prediction.fallback import shipped_model
 from loopscope.core.analyses.prediction.tasks import Prediction
+from loopscope.core.analyses.variants import stored
 from loopscope.core.engine import store
 from loopscope.core.engine.archive import write_archive
 from loopscope.core.engine.results import Results
@@ -288,11 +289,11 @@ def test_the_version_of_a_reader_is_in_the_key_of_all_that_run_it(folder, traces
 
 
 def version_constants():
-    """Each with the module that defines it. The store's format decides no result."""
+    """Each with the module that defines it. The store's format decides no result, and a ranking is no task."""
     for module in MODULES:
         for node in ast.parse(Path(module.__file__).read_text()).body:
             name = ast.unparse(node.targets[0]) if isinstance(node, ast.Assign) else ""
-            if name.endswith("VERSION") and module is not store:
+            if name.endswith("VERSION") and module not in (store, stored):
                 yield pytest.param(module, name, id=f"{module.__name__}.{name}")
 
 
