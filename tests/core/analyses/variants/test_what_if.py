@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from motif_study import LENGTH, WEAK_MOTIF, planted_sites, write_motif_study
+from motif_study import LENGTH, MOTIF, WEAK_MOTIF, planted_sites, write_motif_study
+from sequences import best_by_hand
 
 from loopscope.core import api
 from loopscope.core.analyses.prediction.tasks import default_prediction
@@ -11,6 +12,7 @@ from loopscope.core.analyses.variants import what_if as what_if_module
 from loopscope.core.analyses.variants.edits import Edit, Motif
 from loopscope.core.analyses.variants.trials import Trial
 from loopscope.core.analyses.variants.what_if import WhatIf
+from loopscope.core.features.motifs import ctcf_matrix
 from loopscope.core.genome.locus import Locus
 from loopscope.core.pairs.candidates import Candidates
 
@@ -123,6 +125,13 @@ def test_edits_of_a_site_that_cancel_change_nothing(what_if):
     for edits in ([Edit("weaken", *place), Edit("scale", *place, 4)], [Edit("scale", *place, 1 + 1e-12)]):
         assert what_if.compare(edits, WHOLE)["change"].abs().max() < 1e-6
     assert what_if.compare([turned], WHOLE)["change"].abs().max() > 0.05
+
+
+def test_an_edit_gives_a_motif_on_the_scale_of_the_landscape(what_if):
+    site = SITES[SITES["motif"] == MOTIF].nlargest(1, "RAD21").iloc[0]
+    bits = best_by_hand(MOTIF, ctcf_matrix())[0]
+    same = Edit("scale", "chr1", site["at"], site["at"] + 1, 1, Motif(bits, site["forward"]))
+    assert what_if.compare([same], WHOLE)["change"].abs().max() < 1e-6
 
 
 def test_many_trials_give_the_numbers_of_one_after_another(what_if, monkeypatch):
