@@ -58,7 +58,8 @@ def test_a_cell_line_without_loops_learns_from_the_others(simulated_copy, simula
     edit(simulated_copy, 'loops = "SimB/loops.simulated.bedpe"\n', "")
     done = cli("predict", simulated_copy, "--cell-line", "SimB", "--all", "-o", out := simulated_copy / "out.bedpe")
     assert done.returncode == 0 and "chr10" in done.stderr, done.stderr
-    written = pd.read_csv(out, sep="\t", header=None, names=["chrom", "left", "a", "b", "right", "c", "name", "score"])
+    columns = ["chrom", "left", "a", "b", "right", "c", "name", "score"]
+    written = pd.read_csv(out, sep="\t", header=None, names=columns, usecols=range(len(columns)))
     assert set(written["a"] - written["left"]) == {1}
     assert set(written["name"]) == {"simulated", "simulated_low", "simulated_medium", "simulated_high"}
     truth = simulated.run(Candidates("SimB")).pairs.astype({"chrom": str}).merge(written, validate="1:1")
