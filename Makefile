@@ -7,7 +7,7 @@ demo: .venv/.installed
 	$(BIN)/loopscope demo $(OPTIONS)
 
 test: lint .venv/.browser
-	$(BIN)/pytest $(OPTIONS)
+	$(BIN)/pytest -n 2 --dist loadfile $(OPTIONS)
 
 # mypy learns the installed names, loopscope.core and loopscope.dashboard, from two links.
 lint: .venv/.testing

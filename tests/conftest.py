@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 import tomlkit
+from filelock import FileLock
 from hypothesis import settings
 from planted import write_planted
 from ucsc_mirror import mirror
@@ -61,10 +62,8 @@ def encode(real, tmp_path_factory):
     return api.Study(api.example("encode", tmp_path_factory.mktemp("encode"), real))
 
 
-@pytest.fixture(scope="session")
-def simulated(tmp_path_factory):
-    """The simulated example, cut to six tracks and built far enough for every page."""
-    path = api.example("simulated", tmp_path_factory.mktemp("simulated"))
+def _build_simulated(folder):
+    path = api.example("simulated", folder)
     document = tomlkit.parse(path.read_text())
     assert [len(line["tracks"]) for line in document["cell_lines"].values()] == [23, 23]
     for line in document["cell_lines"].values():
@@ -80,7 +79,22 @@ def simulated(tmp_path_factory):
     api.build(path, api.Plan((), ["SimA"], ["all"], ["xgboost"], extras=["checks", "selection", "permutation"]))
     study = api.Study(path)
     run_tasks(study, [fit for fit in expression_fits(study, ["SimA"]) if fit.model == "two-step" or not fit.trained_on])
-    return study
+
+
+@pytest.fixture(scope="session")
+def simulated(tmp_path_factory, worker_id):
+    """The simulated example, cut to six tracks and built far enough for every page.
+
+    One of the processes that run the tests builds it, and each takes a copy.
+    """
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent
+    built = shared / "built"
+    with FileLock(shared / "built.lock"):
+        if not built.exists():
+            _build_simulated(own / "simulated-unfinished")
+            (own / "simulated-unfinished").rename(built)
+    return api.Study(shutil.copytree(built, own / "simulated"))
 
 
 @pytest.fixture
