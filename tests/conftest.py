@@ -22,6 +22,11 @@ settings.load_profile("seeded")
 KEPT_TRACKS = ("CTCF", "RAD21", "REST", "YY1", "H3K4me1", "H3K4me3")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Every process must give a test the same name, and gzip's bytes hold the time."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session", autouse=True)
 def user_cache(tmp_path_factory):
     """No test, and no process that one starts, uses the real user's cache."""
