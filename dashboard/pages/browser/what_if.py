@@ -205,7 +205,8 @@ def _changes(view: View, model: Prediction, locus: Locus) -> pd.DataFrame:
         return visible_changes(changes).sort_values("change", key=abs, ascending=False)
 
     sources = view.need(model.model).path, view.need(model.landscape).path
-    return view.session.cache.remember(compare, "what if", sources, edits, locus)
+    spans = view.study.settings.min_span, view.study.settings.max_span  # a shipped model does not depend on them
+    return view.session.cache.remember(compare, "what if", sources, spans, edits, locus)
 
 
 def change_tables(view: View) -> list[pd.DataFrame]:

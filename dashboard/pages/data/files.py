@@ -17,6 +17,7 @@ from ...components.controls import attributes
 from ...edits import Form
 from ...session import Session
 from ...view import STUDY, View
+from ...wording import counted
 from .saving import current_form, saved_form, saved_text
 from .ucsc_button import button_label
 
@@ -181,8 +182,8 @@ def files(view: View) -> Iterator[Block]:
         return
     form = current_form(session)
     if session.has_study():
-        count = len(session.study.sources)
-        yield Text(f"The study uses {count} files. Change what you need, then save and check.", "lead")
+        used = counted(len(session.study.sources), "file")
+        yield Text(f"The study uses {used}. Change what you need, then save and check.", "lead")
     else:
         folder = session.path.parent
         yield Text(
