@@ -29,8 +29,10 @@ requirements:
 	$(BIN)/pip install --quiet -r requirements.txt -e .
 	touch $@
 
+# PyTorch is pinned here, since pins for every platform would bring CUDA's gigabytes even with a CPU build.
 .venv/.testing: .venv/.installed tests/requirements.txt
 	$(BIN)/pip install --quiet -r tests/requirements.txt
+	$(BIN)/pip install --quiet torch==2.13.0
 	touch $@
 
 .venv/.browser: .venv/.testing

@@ -1,0 +1,98 @@
+"""A small convolutional network that predicts several tracks' binding from a window of bases."""
+
+from typing import TYPE_CHECKING, ClassVar, Self
+
+import numpy as np
+from scipy.special import expit
+
+from ...genome.arrays import Array
+from ..algorithms.base import Estimator, Settings, State
+from ..dataset import Dataset
+from . import require_torch
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from .binding_layers import BindingLayers
+
+UNLABELLED = -1  # a window that is neither a positive nor a negative of a track
+
+
+class BindingNetwork(Estimator):
+    """Values are (rows, width) base codes, of which it reads the middle `width`, shifted a little in training.
+
+    Targets are (rows, tracks): 1, 0 or `UNLABELLED`. A row is seen as many times a pass as its weight says.
+    """
+
+    defaults: ClassVar[Settings] = {
+        "width": 201,
+        "filters": 32,
+        "filter_length": 19,
+        "hidden": 64,
+        "shift": 10,
+        "dropout": 0.1,
+        "steps": 1500,
+        "batch": 64,
+        "learning_rate": 0.01,
+        "weight_decay": 0.05,
+    }
+    layers: "BindingLayers"
+
+    @property
+    def options(self) -> Settings:
+        """The settings over the defaults."""
+        return {**self.defaults, **self.settings}
+
+    def _new_layers(self, tracks: int) -> "BindingLayers":
+        require_torch()
+        from .binding_layers import BindingLayers
+
+        options = self.options
+        return BindingLayers(tracks, options["filters"], options["filter_length"], options["hidden"])
+
+    def fit(self, data: Dataset, rows: Array) -> Self:
+        targets = data.targets.reshape(len(data.targets), -1)
+        layers = self._new_layers(targets.shape[1])
+        from torch.nn.functional import binary_cross_entropy_with_logits
+
+        from .tower import one_hot, shifted
+        from .training import Schedule, as_tensor, dropout, initialise, train
+
+        options, rng = self.options, np.random.default_rng(self.seed)
+
+        def loss_of(batch: Array) -> "Tensor":
+            windows = one_hot(shifted(data.values[batch], options["width"], options["shift"], rng))
+            log_odds = layers.head(dropout(layers.pooled(windows), options["dropout"], rng))
+            bound, labelled = as_tensor(targets[batch] == 1), as_tensor(targets[batch] != UNLABELLED)
+            return binary_cross_entropy_with_logits(log_odds, bound, labelled, reduction="sum") / len(batch)
+
+        if data.weights is not None:
+            rows = np.repeat(rows, data.weights[rows])
+        schedule = Schedule(*(options[name] for name in Schedule._fields))
+        train(initialise(layers, rng), loss_of, rows, schedule, rng)
+        self.layers = layers
+        return self
+
+    def log_odds(self, values: Array) -> Array:
+        """(rows, tracks)."""
+        from .tower import middle, one_hot
+        from .training import in_batches
+
+        return in_batches(lambda bases: self.layers(one_hot(bases)), middle(values, self.options["width"]))
+
+    def predict(self, values: Array) -> Array:
+        """(rows, tracks), from 0 to 1."""
+        return np.asarray(expit(self.log_odds(values).astype(float)))
+
+    def save(self) -> State:
+        from .training import weights_of
+
+        return {"options": dict(self.options), **weights_of(self.layers)}
+
+    def load(self, state: State) -> Self:
+        self.settings = state["options"]
+        layers = self._new_layers(len(state["output.bias"]))
+        from .training import with_weights
+
+        self.layers = with_weights(layers, state)
+        return self
