@@ -109,3 +109,59 @@ class RandomForest(_Trees):
         from sklearn.ensemble import RandomForestClassifier
 
         self._grow(RandomForestClassifier(random_state=self.seed, n_jobs=self.threads, **self.settings), data, rows)
+
+
+def _stops(nodes: State, is_small: Array) -> Array:
+    """For each node, where a walk towards it ends if small nodes are not split."""
+    stops = np.arange(len(is_small))
+    parents = np.flatnonzero(is_small & (nodes["left"] != stops))
+    stops[nodes["left"][parents]] = stops[nodes["right"][parents]] = parents
+    for _ in range(nodes["depth"].bit_length()):  # each pass doubles the levels climbed
+        stops = stops[stops]
+    return stops
+
+
+class TunedForest(_Trees):
+    """A forest that chooses the least size of a node worth splitting, on the rows that each tree did not see.
+
+    The trees are grown once and cut back, so trying a size costs no further fit.
+    """
+
+    name = "rf"
+    label = "Random forest"
+    defaults: ClassVar[Settings] = {
+        "n_estimators": 100,
+        "max_samples": 0.4,  # the share of the rows that a tree sees
+        "min_samples_leaf": 5,
+        "node_sizes": (10, 20, 40, 80, 160, 320),
+    }
+    seconds_a_million_cells = 0.1
+
+    def _learn(self, data: Dataset, rows: Array) -> None:
+        from sklearn.metrics import roc_auc_score
+        from sklearn.tree import DecisionTreeClassifier
+
+        settings, rng = {**self.defaults, **self.settings}, np.random.default_rng(self.seed)
+        values = np.asarray(_by_column(data.values, rows), dtype=np.float32)
+        labels = data.targets[rows].astype(bool)
+        is_seen = rng.random((settings["n_estimators"], len(rows))) < settings["max_samples"]
+        is_seen[np.arange(len(is_seen)), rng.integers(len(rows), size=len(is_seen))] = True  # no tree is empty
+        grower = DecisionTreeClassifier(
+            max_features="sqrt",
+            min_samples_leaf=settings["min_samples_leaf"],
+            random_state=np.random.RandomState(self.seed),
+        )
+        trees = [grower.fit(values, labels, seen.astype(float), check_input=False).tree_ for seen in is_seen]
+        nodes, sizes = _nodes(trees), np.concatenate([tree.n_node_samples for tree in trees])
+        leaves = nodes["roots"][:, None] + np.array([tree.apply(values) for tree in trees])
+
+        def unseen_auroc(least: int) -> float:
+            scores = nodes["score"][_stops(nodes, sizes < least)][leaves]
+            return float(roc_auc_score(labels, scores.sum(axis=0, where=~is_seen) / (~is_seen).sum(axis=0).clip(min=1)))
+
+        least = max(settings["node_sizes"], key=unseen_auroc)
+        left, right = (np.where(sizes < least, np.arange(len(sizes)), nodes[side]) for side in ("left", "right"))
+        self._nodes = {**nodes, "left": left, "right": right, "node_size": least}
+        impurity = sizes * np.concatenate([tree.impurity for tree in trees])
+        decrease = np.where(left == right, 0, impurity - impurity[left] - impurity[right])
+        self._importance = np.bincount(nodes["column"], decrease, values.shape[1]) / len(trees)

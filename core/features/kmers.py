@@ -1,0 +1,55 @@
+"""How often each word of k bases occurs. Peaks have no strand, so a word and its reverse complement count as one."""
+
+import functools
+from itertools import product
+
+import numpy as np
+
+from ..genome.arrays import Array
+from ..genome.dna import UNKNOWN, decode, reverse_complement
+
+_BLOCK_ROWS = 128  # so few that their counts stay in the processor's cache
+
+
+def word_numbers(bases: Array, k: int) -> Array:
+    """The alphabetical rank of the word at each start, shaped (rows, starts). A word with an N gets 4**k."""
+    starts = max(bases.shape[1] - k + 1, 0)
+    numbers = np.zeros((len(bases), starts), np.min_scalar_type(4 ** (k + 1)))
+    is_broken = np.zeros(numbers.shape, dtype=bool)
+    for offset in range(k):
+        letters = bases[:, offset : offset + starts].astype(np.uint8, copy=False)
+        numbers = 4 * numbers + letters
+        is_broken |= letters == UNKNOWN
+    numbers[is_broken] = 4**k
+    return numbers
+
+
+def count_in_rows(columns: Array, count: int) -> Array:
+    """How often each row names each column, shaped (rows, count). The number `count` itself is left out."""
+    counts = np.empty((len(columns), count), np.float32)
+    for first in range(0, len(columns), _BLOCK_ROWS):
+        block = columns[first : first + _BLOCK_ROWS]
+        cells = block + (count + 1) * np.arange(len(block))[:, None]
+        tally = np.bincount(cells.ravel(), minlength=len(block) * (count + 1))
+        counts[first : first + _BLOCK_ROWS] = tally.reshape(len(block), count + 1)[:, :count]
+    return counts
+
+
+@functools.cache
+def _vocabulary(k: int) -> tuple[tuple[str, ...], Array]:
+    """The columns' names, and the column of each word number."""
+    words = np.array(list(product(range(4), repeat=k)), np.uint8)
+    earlier_strand = np.minimum(word_numbers(words, k), word_numbers(reverse_complement(words), k)).ravel()
+    named, columns = np.unique(earlier_strand, return_inverse=True)
+    return tuple(decode(words[number]) for number in named), np.append(columns, len(named)).astype(np.int32)
+
+
+def kmer_names(k: int) -> list[str]:
+    """The columns of `kmer_counts`. Of a word and its reverse complement, the first in the alphabet names both."""
+    return list(_vocabulary(k)[0])
+
+
+def kmer_counts(bases: Array, k: int) -> Array:
+    """From (rows, width) codes to (rows, k-mers) counts. Words may overlap, and those with an N are not counted."""
+    names, column_of = _vocabulary(k)
+    return count_in_rows(column_of.take(word_numbers(bases, k)), len(names))
