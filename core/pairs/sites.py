@@ -25,12 +25,14 @@ OWN_ANCHORS = "has no peak file of anchor sites, so its sites are the loops' own
 OWN_ANCHORS_TITLE = "re-pairing known anchors"
 
 
-def thin(peaks: pd.DataFrame, assembly: Assembly, blacklist: pd.DataFrame | None = None) -> pd.DataFrame:
-    """Going from the strongest summit to the weakest, each removes the others within 2 kb."""
+def thin(
+    peaks: pd.DataFrame, assembly: Assembly, blacklist: pd.DataFrame | None = None, spacing: int = SITE_SPACING
+) -> pd.DataFrame:
+    """Going from the strongest summit to the weakest, each removes the others within `spacing`."""
     axis = assembly.linear(peaks["chrom"], peaks["summit"])
     order = np.argsort(axis, kind="stable")
     axis, strength = axis[order], peaks["value"].to_numpy()[order]
-    first, stop = np.searchsorted(axis, axis - SITE_SPACING), np.searchsorted(axis, axis + SITE_SPACING, "right")
+    first, stop = np.searchsorted(axis, axis - spacing), np.searchsorted(axis, axis + spacing, "right")
     kept = np.ones(len(axis), dtype=bool)
     crowded = np.flatnonzero(stop - first > 1)
     for site in crowded[np.argsort(-strength[crowded], kind="stable")].tolist():

@@ -102,11 +102,12 @@ class Expression(_Section):
 
 
 class Settings(_Section):
-    """What decides the candidates and the balanced sample."""
+    """What decides the candidates, the balanced sample and the windows of sequence."""
 
     min_span: int = Field(default=10_000, ge=500)
     max_span: int = Field(default=1_000_000, le=100_000_000)
     max_loops: int = Field(default=6000, ge=20)
+    max_windows: int = Field(default=3000, ge=50)
     seed: int = Field(default=0, ge=0, lt=2**31)
     check_assembly: bool = True
 

@@ -1,0 +1,1 @@
+"""What in the DNA makes a protein bind, and two sites loop."""
