@@ -6,6 +6,7 @@ import pytest
 import tomlkit
 from filelock import FileLock
 from hypothesis import settings
+from made_up_shapes import write_shapes
 from planted import write_planted
 from ucsc_mirror import mirror
 
@@ -14,6 +15,7 @@ from loopscope.core.analyses.expression.analysis import expression_fits
 from loopscope.core.engine.runner import run_tasks
 from loopscope.core.io.chrom_sizes import read_assembly
 from loopscope.core.io.user_cache import CACHE_VARIABLE
+from loopscope.core.study.shape_tables import FOLDER_VARIABLE
 from loopscope.core.study.ucsc import MIRROR_VARIABLE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -33,6 +35,15 @@ def user_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(CACHE_VARIABLE, str(tmp_path_factory.mktemp("user-cache")))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shape_folder(tmp_path_factory):
+    """Made-up shape tables, so that no test, and no process that one starts, downloads the real ones."""
+    folder = write_shapes(tmp_path_factory.mktemp("shapes"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(FOLDER_VARIABLE, str(folder))
+        yield folder
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The sets of columns that the k-mer and shape models read."""
+"""The sets of columns that the k-mer and shape models read. `study.shape_tables` gives the tables of the shapes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -50,7 +50,7 @@ class Download:
     path: Path
     checksum: str | None = None  # "sha256:…" or "md5:…"
     size: int | None = None
-    is_shared: bool = False  # it is one of UCSC's, for the user's cache
+    is_shared: bool = False  # it is kept in the user's cache
 
     @property
     def resumes(self) -> bool:
@@ -202,7 +202,8 @@ def _fetch(download: Download, report: Callable[[int], None]) -> None:
                 f"{download.url} does not have the checksum {download.checksum}, so it was not kept. "
                 "Run again; if that fails too, the file has changed at its source."
             )
-        if download.is_shared and not (binary_format(partial) == "2bit" or is_gzipped(partial)):
+        is_unchecked = download.is_shared and not download.checksum
+        if is_unchecked and not (binary_format(partial) == "2bit" or is_gzipped(partial)):
             partial.unlink()  # or it would spoil every study of this user
             raise InputError(f"{download.url} gave something else than the file, such as a network's login page.")
         partial.replace(download.path)

@@ -8,6 +8,7 @@ from ...errors import InputError
 from ...io.files import refuse_links, write_text
 from ...io.text import read_text
 from ..downloads import Download, copy_from, fetch
+from ..shape_tables import cache_shape_tables
 from ..study_file import STUDY_FILE, read_study
 
 EXAMPLES = ("simulated", "encode", "encode-reads")
@@ -28,6 +29,7 @@ def _get_files(downloads: list[Download], source: Path | None, report: Reporter)
     absent = [download for download in downloads if not download.path.is_file()]
     if source:
         copy_from(source, absent)
+        cache_shape_tables(source)
     else:
         fetch(absent, report)
 
