@@ -3,6 +3,7 @@
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from ...genome.arrays import Array
 from ...genome.dna import UNKNOWN
@@ -11,7 +12,8 @@ from .training import as_tensor
 # Each base less the mean of the four, so that an unknown base is all 0 and favours none.
 _ENCODING = np.vstack([np.eye(UNKNOWN) - 1 / UNKNOWN, np.zeros(UNKNOWN)]).astype(np.float32)
 _NEAR_MIDDLE = 30  # bp from a window's middle to a filter's; most motifs lie this near their summit
-_POOLS = 3
+_PAIR_SCALE = 16  # brings the shares of the 16 pairs of bases to the size of the filters' scores
+POOLS = 2
 
 
 def one_hot(bases: Array) -> Tensor:
@@ -34,18 +36,47 @@ def shifted(bases: Array, width: int, reach: int, rng: np.random.Generator) -> A
 
 
 class Tower(nn.Module):
-    """Filters that scan both strands. Each gives its best match, its best near the middle, and its mean match."""
+    """Filters that scan both strands.
+
+    A strand's features are each filter's best match anywhere, then its best near the middle, and last how common each
+    pair of neighbouring bases is.
+    """
 
     def __init__(self, filters: int = 32, filter_length: int = 19) -> None:
         super().__init__()
         self.first = nn.Conv1d(UNKNOWN, filters, filter_length)
-        self.features = _POOLS * filters
+        self.features = POOLS * filters + UNKNOWN**2
+
+    def best_matches(self, strand: Tensor) -> tuple[Tensor, Tensor]:
+        """The scores and the offsets of the best matches, each (windows, `POOLS`, filters), without gradients."""
+        with torch.no_grad():
+            # As an image one row high with the channels last, which PyTorch scans five times as fast.
+            image = strand[:, :, None].contiguous(memory_format=torch.channels_last)
+            matches = functional.conv2d(image, self.first.weight[:, :, None], self.first.bias)
+            length, scores, offsets = matches.shape[3], [], []
+            for outside in (0, max(length // 2 - _NEAR_MIDDLE, 0)):
+                part = matches[..., outside : length - outside]
+                score, offset = functional.max_pool2d(part, (1, part.shape[3]), return_indices=True)
+                scores.append(score.flatten(1))
+                offsets.append(offset.flatten(1) + outside)
+        return torch.stack(scores, dim=1), torch.stack(offsets, dim=1)
+
+    def _scores_at(self, strand: Tensor, offsets: Tensor) -> Tensor:
+        """Only the best matches have a gradient. Scoring those again is far cheaper than a whole scan's gradient."""
+        windows, _, width = strand.shape
+        weights = self.first.weight.transpose(1, 2).flatten(1)
+        stretches = strand.transpose(1, 2).flatten().unfold(0, weights.shape[1], UNKNOWN)
+        starts = offsets + width * torch.arange(windows, device=offsets.device)[:, None, None]
+        matched = stretches.index_select(0, starts.flatten()).view(*offsets.shape, -1)
+        assert self.first.bias is not None
+        return (matched * weights).sum(dim=3) + self.first.bias
 
     def _read(self, strand: Tensor) -> Tensor:
-        matches = self.first(strand).relu()
-        outside = max(matches.shape[2] // 2 - _NEAR_MIDDLE, 0)
-        near = matches[:, :, outside : matches.shape[2] - outside]
-        return torch.cat([matches.max(dim=2).values, near.max(dim=2).values, matches.mean(dim=2)], dim=1)
+        scores, offsets = self.best_matches(strand)
+        if torch.is_grad_enabled():
+            scores = self._scores_at(strand, offsets)
+        neighbours = strand[:, :, :-1] @ strand[:, :, 1:].transpose(1, 2) * (_PAIR_SCALE / strand.shape[2])
+        return torch.cat([scores.relu().flatten(1), neighbours.flatten(1)], dim=1)
 
     def forward(self, windows: Tensor) -> Tensor:
         """`one_hot` windows of any width to (windows, 2 strands, features), the forward strand first.
