@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from .binding_layers import BindingLayers
 
 UNLABELLED = -1  # a window that is neither a positive nor a negative of a track
+_FEWEST_STEPS = 200
+_SECONDS_A_STEP = 0.004
 
 
 class BindingNetwork(Estimator):
@@ -31,9 +33,10 @@ class BindingNetwork(Estimator):
         "hidden": 64,
         "shift": 10,
         "dropout": 0.1,
-        "steps": 1500,
+        "passes": 20,
+        "most_steps": 5000,
         "batch": 64,
-        "learning_rate": 0.01,
+        "learning_rate": 0.004,
         "weight_decay": 0.05,
     }
     layers: "BindingLayers"
@@ -42,6 +45,14 @@ class BindingNetwork(Estimator):
     def options(self) -> Settings:
         """The settings over the defaults."""
         return {**self.defaults, **self.settings}
+
+    def _steps(self, rows: int) -> int:
+        options = self.options
+        return int(min(max(options["passes"] * rows // options["batch"], _FEWEST_STEPS), options["most_steps"]))
+
+    def seconds(self, rows: int) -> float:
+        """Rough seconds of one fit on one core."""
+        return _SECONDS_A_STEP * self._steps(rows)
 
     def _new_layers(self, tracks: int) -> "BindingLayers":
         require_torch()
@@ -66,9 +77,9 @@ class BindingNetwork(Estimator):
             bound, labelled = as_tensor(targets[batch] == 1), as_tensor(targets[batch] != UNLABELLED)
             return binary_cross_entropy_with_logits(log_odds, bound, labelled, reduction="sum") / len(batch)
 
+        schedule = Schedule(self._steps(len(rows)), options["batch"], options["learning_rate"], options["weight_decay"])
         if data.weights is not None:
             rows = np.repeat(rows, data.weights[rows])
-        schedule = Schedule(*(options[name] for name in Schedule._fields))
         train(initialise(layers, rng), loss_of, rows, schedule, rng)
         self.layers = layers
         return self
@@ -83,6 +94,12 @@ class BindingNetwork(Estimator):
     def predict(self, values: Array) -> Array:
         """(rows, tracks), from 0 to 1."""
         return np.asarray(expit(self.log_odds(values).astype(float)))
+
+    def gradients(self, values: Array, output: int) -> Array:
+        """(rows, width that is read, 4): how one track's log odds change with each base's share of a position."""
+        from .tower import input_gradients, middle
+
+        return input_gradients(lambda windows: self.layers(windows)[:, output], middle(values, self.options["width"]))
 
     def save(self) -> State:
         from .training import weights_of

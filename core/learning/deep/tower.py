@@ -1,5 +1,7 @@
 """The convolutional part that the sequence networks share."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -7,7 +9,7 @@ from torch.nn import functional
 
 from ...genome.arrays import Array
 from ...genome.dna import UNKNOWN
-from .training import as_tensor
+from .training import as_array, as_tensor, one_thread
 
 # Each base less the mean of the four, so that an unknown base is all 0 and favours none.
 _ENCODING = np.vstack([np.eye(UNKNOWN) - 1 / UNKNOWN, np.zeros(UNKNOWN)]).astype(np.float32)
@@ -19,6 +21,14 @@ POOLS = 2
 def one_hot(bases: Array) -> Tensor:
     """(windows, width) codes as (windows, 4, width), centred on 0."""
     return as_tensor(_ENCODING[bases].transpose(0, 2, 1))
+
+
+def input_gradients(log_odds: Callable[[Tensor], Tensor], bases: Array) -> Array:
+    """(windows, width, 4): the gradient of each window's log odds with respect to its `one_hot` form."""
+    windows = one_hot(bases).requires_grad_()
+    with one_thread():
+        (gradients,) = torch.autograd.grad(log_odds(windows).sum(), windows)
+    return as_array(gradients.transpose(1, 2))
 
 
 def middle(bases: Array, width: int) -> Array:
