@@ -17,6 +17,7 @@ BENCHMARKS = {
     "bedgraph": "reading",
     "loops": "reading",
     "scan": "scanning",
+    "kmers": "counting",
     "predict": "predicting",
     "variants": "ranking",
     "compare": "comparing",

@@ -53,7 +53,7 @@ def _moods(sites: pd.DataFrame, path: Path) -> list[float]:
     return pd.Series(hits[:, 1]).groupby(hits[:, 0] // (width + 1)).max().tolist()
 
 
-def _best(call: Callable[[], Any]) -> tuple[float, float, Any]:
+def best_run(call: Callable[[], Any]) -> tuple[float, float, Any]:
     """The seconds and CPU seconds of the quickest run, and its result."""
     runs = []
     for _ in range(RUNS):
@@ -67,10 +67,10 @@ def scan() -> Rows:
     """From the genome's file to each site's best match on either strand."""
     assembly = read_assembly("hg19")
     sites, path = _sites_and_genome(assembly)
-    seconds, cpu_seconds, ours = _best(lambda: _ours(sites, path, assembly))
+    seconds, cpu_seconds, ours = best_run(lambda: _ours(sites, path, assembly))
     yield f"{SITES:,} sites of a simulated 2bit genome of hg19's size", f"{seconds:.2f} s, {cpu_seconds:.2f} CPU s"
     if importlib.util.find_spec("MOODS"):
-        their_seconds, cpu_seconds, theirs = _best(lambda: _moods(sites, path))
+        their_seconds, cpu_seconds, theirs = best_run(lambda: _moods(sites, path))
         np.testing.assert_allclose(np.sort(ours), np.sort(theirs))
         ratio = f"{their_seconds / seconds:.1f}×"
         yield "py2bit and MOODS, with the same scores", f"{their_seconds:.2f} s, {cpu_seconds:.2f} CPU s: {ratio}"

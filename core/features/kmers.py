@@ -18,21 +18,25 @@ def word_numbers(bases: Array, k: int) -> Array:
     is_broken = np.zeros(numbers.shape, dtype=bool)
     for offset in range(k):
         letters = bases[:, offset : offset + starts].astype(np.uint8, copy=False)
-        numbers = 4 * numbers + letters
+        numbers *= 4
+        numbers += letters
         is_broken |= letters == UNKNOWN
     numbers[is_broken] = 4**k
     return numbers
 
 
 def count_in_rows(columns: Array, count: int) -> Array:
-    """How often each row names each column, shaped (rows, count). The number `count` itself is left out."""
-    counts = np.empty((len(columns), count), np.float32)
+    """How often each row names each column, shaped (rows, count). The number `count` itself is left out.
+
+    The counts have the smallest unsigned type that holds them, since filling memory takes most of the time.
+    """
+    counts = np.zeros((len(columns), count + 1), np.min_scalar_type(columns.shape[1]))
+    one = counts.dtype.type(1)  # any other type makes `add.at` many times slower
     for first in range(0, len(columns), _BLOCK_ROWS):
-        block = columns[first : first + _BLOCK_ROWS]
-        cells = block + (count + 1) * np.arange(len(block))[:, None]
-        tally = np.bincount(cells.ravel(), minlength=len(block) * (count + 1))
-        counts[first : first + _BLOCK_ROWS] = tally.reshape(len(block), count + 1)[:, :count]
-    return counts
+        block = slice(first, first + _BLOCK_ROWS)
+        cells = columns[block] + (count + 1) * np.arange(len(columns[block]))[:, None]
+        np.add.at(counts[block].ravel(), cells.ravel(), one)
+    return counts[:, :count]
 
 
 @functools.cache
@@ -41,7 +45,9 @@ def _vocabulary(k: int) -> tuple[tuple[str, ...], Array]:
     words = np.array(list(product(range(4), repeat=k)), np.uint8)
     earlier_strand = np.minimum(word_numbers(words, k), word_numbers(reverse_complement(words), k)).ravel()
     named, columns = np.unique(earlier_strand, return_inverse=True)
-    return tuple(decode(words[number]) for number in named), np.append(columns, len(named)).astype(np.int32)
+    return tuple(decode(words[number]) for number in named), np.append(columns, len(named)).astype(
+        np.min_scalar_type(len(named))
+    )
 
 
 def kmer_names(k: int) -> list[str]:
@@ -52,4 +58,4 @@ def kmer_names(k: int) -> list[str]:
 def kmer_counts(bases: Array, k: int) -> Array:
     """From (rows, width) codes to (rows, k-mers) counts. Words may overlap, and those with an N are not counted."""
     names, column_of = _vocabulary(k)
-    return count_in_rows(column_of.take(word_numbers(bases, k)), len(names))
+    return count_in_rows(column_of[word_numbers(bases, k)], len(names))

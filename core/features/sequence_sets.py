@@ -23,7 +23,8 @@ class FeatureSet:
     def __call__(self, bases: Array, tables: Mapping[str, ShapeTable] | None = None) -> Array:
         """From (rows, width) codes to (rows, columns)."""
         counts = [kmer_counts(bases, k) for k in self.lengths]
-        return np.hstack([*counts, *(shape_histograms(bases, (tables or {})[shape]) for shape in self.shapes)])
+        histograms = [shape_histograms(bases, (tables or {})[shape]) for shape in self.shapes]
+        return np.hstack([*counts, *histograms], dtype=np.float32)
 
 
 _LENGTHS = (1, 2, 4, 6)
