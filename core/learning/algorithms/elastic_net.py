@@ -1,7 +1,4 @@
-"""Logistic regression with glmnet's penalty, whose strength is chosen on a part of the training rows.
-
-scikit-learn's one solver for this penalty, SAGA, is too slow for a path of penalties on thousands of k-mers.
-"""
+"""Logistic regression with glmnet's penalty, whose strength is chosen on a part of the training rows."""
 
 from typing import ClassVar, Self
 

@@ -1,4 +1,4 @@
-"""The decision tree and the random forest. scikit-learn grows them; they are kept as plain arrays of nodes."""
+"""The decision tree and the random forests. scikit-learn grows them; they are kept as plain arrays of nodes."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
