@@ -20,7 +20,8 @@ BUILDS = {
     "files to XGBoost metrics": (*MAIN, "--no-importance"),
     "its importance, null and candidate scores": MAIN,
     "XGBoost on the other subsets": ("--algorithm", "xgboost", "--no-importance"),
-    **{f"`--with {extra}`": (*MAIN, "--no-importance", "--with", extra) for extra in ANALYSES},
+    # The sequence models need a genome, and have their own benchmark.
+    **{f"`--with {extra}`": (*MAIN, "--no-importance", "--with", extra) for extra in ANALYSES if extra != "sequence"},
 }
 
 

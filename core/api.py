@@ -26,6 +26,7 @@ from .analyses.prediction.confidence import Confidence
 from .analyses.prediction.from_peaks import Annotations, predict_shipped
 from .analyses.prediction.tasks import default_prediction
 from .analyses.reachable import reachable_tasks
+from .analyses.sequence.analysis import SEQUENCE, Choice
 from .analyses.transfer.analysis import transfer_table
 from .engine import cleaning
 from .engine.progress import Reporter, quiet
@@ -54,7 +55,7 @@ from .tracks.source import open_file
 __all__ = [
     "InputError", "Plan", "Study", "add_subset", "bin_track", "build", "check", "clean", "compare", "example",
     "expression", "importance", "init", "metrics", "plot", "predict", "predict_from_peaks", "rank_variants",
-    "read_loops",
+    "read_loops", "sequence",
 ]  # fmt: skip
 
 log = logging.getLogger("loopscope")
@@ -97,8 +98,10 @@ def build(
     report: Reporter = quiet,
 ) -> int:
     """Computes the results that are missing, and returns the number of steps that took."""
-    study = with_files(study, report)
-    return run_tasks(study, (plan or Plan()).tasks(study), jobs, scheduler, report)
+    study, plan = with_files(study, report), plan or Plan()
+    if SEQUENCE.name in plan.extras:
+        Choice(plan.cell_lines).checked(study).prepare(study, report)
+    return run_tasks(study, plan.tasks(study), jobs, scheduler, report)
 
 
 def metrics(
@@ -271,6 +274,37 @@ def expression(study: Study | PathLike, jobs: int | None = None, report: Reporte
     if build_or_keep(study, [fit for fit in fits if not fit.at_home], jobs, report):
         run_tasks(study, fits, jobs, report=report)
     return expression_table(study)
+
+
+def sequence(
+    study: Study | PathLike,
+    *,
+    cell_lines: Sequence[str] = (),
+    tracks: Sequence[str] = (),
+    negatives: Sequence[str] = (),
+    models: Sequence[str] = (),
+    features: Sequence[str] = (),
+    jobs: int | None = None,
+    report: Reporter = quiet,
+) -> pd.DataFrame:
+    """Builds models of binding and loops from DNA: cell_line, target, negatives, model, features, auroc and auprc.
+
+    An empty filter means everything, but of the `tracks` CTCF or else the first peak track, and `loops`. What needs
+    PyTorch or the shape tables is left out, with a warning, where they cannot be had.
+    """
+    study = with_files(study, report)
+    filters = (
+        [names] if isinstance(names, str) else names for names in (cell_lines, tracks, negatives, models, features)
+    )
+    choice = Choice(*filters).checked(study)
+    choice.prepare(study, report)
+    build_or_keep(study, choice.tasks(study), jobs, report)
+    for note in choice.notes(study):
+        log.info(note)
+    table = choice.table(study)
+    if table.empty:
+        raise InputError("None of the chosen sequence models could be built. The messages above say why.")
+    return table
 
 
 def plot(

@@ -7,11 +7,18 @@ from planted import FILES
 from loopscope.core import api
 from loopscope.core.analyses.check.findings import check_tasks
 from loopscope.core.analyses.registry import ANALYSES
+from loopscope.core.analyses.sequence.binding import BindingFit, MotifBaseline
 
 RELEASED = FILES / "format-1-all"
+_WHOLE_ANALYSES = [name for name in ANALYSES if name != "sequence"]
+_SEQUENCE_TASKS = (  # one of each kind, since all would take long
+    MotifBaseline("A", "RAD21"),
+    BindingFit("A", "RAD21", "genomic", "glmnet", "2-mers"),
+    BindingFit("A", "RAD21", "shuffled", "rf", "MGW"),
+)
 _PLANS = (
     api.Plan(cell_lines=["A"], subsets=["all"], importance=False),
-    api.Plan(cell_lines=["A"], subsets=["all"], algorithms=["xgboost"], extras=list(ANALYSES)),
+    api.Plan(cell_lines=["A"], subsets=["all"], algorithms=["xgboost"], extras=_WHOLE_ANALYSES),
     api.Plan(subsets=["all"], algorithms=["xgboost"], importance=False, extras=["differences", "predictions"]),
     api.Plan(cell_lines=["A"], subsets=["all"], algorithms=["svm"]),
     api.Plan(["paper"], ["A"], ["tf-anchors"], ["dt"]),
@@ -43,6 +50,6 @@ def every_task(study, *further):
     for plan in _PLANS:
         for task in plan.tasks(study):
             visit(task)
-    for task in (*check_tasks(study), *further):
+    for task in (*check_tasks(study), *_SEQUENCE_TASKS, *further):
         visit(task)
     return list(ordered)

@@ -19,6 +19,7 @@ class Request:
     cells: list[str]
     fits: list[Fit]  # the chosen part of the grid of cell lines, subsets, algorithms and protocols
     names_subsets: bool = False  # whether the subsets were chosen, or are just the standard ones
+    quick: bool = False  # the background build leaves the slowest models to a button
 
     @property
     def fitted_cells(self) -> list[str]:

@@ -27,6 +27,7 @@ from .balanced.scoring import CandidateScores
 from .check.loop_fit import LoopFit
 from .prediction.analysis import shipped_predictions
 from .registry import ANALYSES
+from .sequence.windows import is_sequence_only
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Plan:
     layout: str | None = None
     importance: bool = True
     extras: Sequence[str] = ()
+    quick: bool = False  # of the analyses, only what their pages open on
 
     def _request(self, study: Study) -> Request:
         cells = list(dict.fromkeys(map(study.cell_named, self.cell_lines or study.cells)))
@@ -52,9 +54,10 @@ class Plan:
             for algorithm, subset, protocol, cell in product(algorithms, subsets, self.protocols or [STRICT], mapped)
             if subset.tracks_in(study, cell)
         ]
-        if not fits and (self.subsets or self.cell_lines) and not (self.extras or shipped_predictions(study, cells)):
+        has_other_work = self.extras or any(is_sequence_only(study, cell) for cell in cells)
+        if not fits and (self.subsets or self.cell_lines) and not (has_other_work or shipped_predictions(study, cells)):
             raise InputError("Nothing to build: the chosen cell lines have no loops, or no track of those subsets.")
-        return Request(cells, fits, names_subsets=bool(self.subsets))
+        return Request(cells, fits, names_subsets=bool(self.subsets), quick=self.quick)
 
     def tasks(self, study: Study) -> list[AnyTask]:
         """The plan's tasks for this study, each once."""
@@ -87,7 +90,8 @@ class Plan:
 
 def _readings(study: Study, request: Request) -> Iterator[AnyTask]:
     """Reading checks each file against the assembly, so all of it comes before any training."""
-    yield from map(Candidates, request.cells)
+    with_pairs = [cell for cell in request.cells if not is_sequence_only(study, cell)]
+    yield from map(Candidates, with_pairs)
     if study.assembly.checked:
         yield from (LoopFit(cell) for cell in request.fitted_cells if not has_peak_sites(study, cell))
     yield from (fit.sample for fit in request.fits)  # refuses too few loops
@@ -95,7 +99,7 @@ def _readings(study: Study, request: Request) -> Iterator[AnyTask]:
         if isinstance(kind, OneFile):  # any other is read by the analysis that needs it
             yield from (reading.task for reading in kind.readings(study.spec, ""))
     if GENOME.source(study.spec):
-        yield from map(SiteMotifs, request.cells)
+        yield from map(SiteMotifs, with_pairs)
     used = [(fit.cell, track) for fit in request.fits for track in fit.subset.tracks_in(study, fit.cell)]
     used += [(cell, track) for cell in request.cells if cell not in study.mapped_cells for track in study.tracks(cell)]
     for cell, track in dict.fromkeys(used):
@@ -125,5 +129,5 @@ def stages(study: Study) -> dict[str, Plan]:
     for stage in {analysis.stage for analysis in applying}:
         extras = [analysis.name for analysis in applying if analysis.stage == stage]
         subsets = [] if stage.every_subset else [ALL.name]
-        plans[stage] = Plan(subsets=subsets, algorithms=[MAIN_ALGORITHM], importance=False, extras=extras)
+        plans[stage] = Plan(subsets=subsets, algorithms=[MAIN_ALGORITHM], importance=False, extras=extras, quick=True)
     return {stage.title: plans[stage] for stage in sorted(plans)}

@@ -4,9 +4,10 @@ from .balanced.analyses import CHECKS, PERMUTATION, SELECTION
 from .differences.analysis import DIFFERENCES
 from .expression.analysis import EXPRESSION
 from .prediction.analysis import PREDICTIONS
+from .sequence.analysis import SEQUENCE
 from .transfer.analysis import TRANSFER
 
 ANALYSES = {
     analysis.name: analysis
-    for analysis in (DIFFERENCES, SELECTION, TRANSFER, PREDICTIONS, PERMUTATION, CHECKS, EXPRESSION)
+    for analysis in (DIFFERENCES, SELECTION, TRANSFER, PREDICTIONS, PERMUTATION, CHECKS, EXPRESSION, SEQUENCE)
 }

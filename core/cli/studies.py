@@ -73,8 +73,8 @@ def build(
         list[str] | None,
         typer.Option(
             "--with",
-            help="Also this analysis, such as differences, selection, transfer, predictions, permutation, checks or "
-            "expression.",
+            help="Also this analysis, such as differences, selection, transfer, predictions, permutation, checks, "
+            "expression or sequence.",
         ),
     ] = None,
     negatives: Negatives = "distance",

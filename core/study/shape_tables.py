@@ -53,6 +53,11 @@ def uses_shapes(spec: StudyFile) -> bool:
     return not spec.simulated or bool(os.environ.get(FOLDER_VARIABLE))
 
 
+def has_shape_tables(spec: StudyFile) -> bool:
+    """Whether this study's shape models can be built without a download."""
+    return uses_shapes(spec) and bool(_users_copies() or not _not_cached())
+
+
 def shape_checksums() -> dict[str, str]:
     """For a task's `methods`: those of the tables that `shape_tables` gives. It downloads nothing."""
     copies = _users_copies()

@@ -155,11 +155,12 @@ def export_study(path: Path, folder: Path, protocol: str, images: bool, report: 
     check_output(folder, [path])
     session = Session(path, read_only=True)
     study = session.study
-    metrics = metrics_table(study)
-    if metrics.empty and not any(study.stored(task.prediction) for task in shipped_predictions(study, study.cells)):
+    summaries = {"metrics": metrics_table(study)}
+    summaries |= {f"summary-{name}": analysis.table(study) for name, analysis in ANALYSES.items()}
+    has_prediction = any(study.stored(task.prediction) for task in shipped_predictions(study, study.cells))
+    if not has_prediction and all(table.empty for table in summaries.values()):
         raise InputError("The study has no stored result to export. Run `loopscope build`.")
     contents = [*_contents(session, protocol)]
-    summaries = {"metrics": metrics} | {f"summary-{name}": analysis.table(study) for name, analysis in ANALYSES.items()}
     tables = [(name, Table(name, f"Stored results: {name}", data)) for name, data in summaries.items() if len(data)]
     for name, block in (*tables, *contents):
         if isinstance(block, Chart | Table):

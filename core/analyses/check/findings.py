@@ -23,6 +23,7 @@ from ..plan import Plan
 from ..prediction.confidence import Confidence
 from ..prediction.fallback import ShippedModel
 from ..prediction.tasks import default_prediction
+from ..sequence.windows import is_sequence_only
 from .feasibility import require_feasible
 from .loop_fit import LoopFit
 from .names import name_warnings
@@ -81,6 +82,13 @@ def _files(study: Study) -> Iterator[Finding]:
 
 
 def _pairs(study: Study, cell: str) -> Iterator[Finding]:
+    if is_sequence_only(study, cell):
+        yield Finding(
+            cell,
+            warning=f"{cell} has neither loops nor RAD21 or CTCF peaks, so no loop is predicted. `loopscope sequence` "
+            "models its peaks. For loops, add such peaks, or name another peak file as its `sites`.",
+        )
+        return
     has_loops = cell in study.mapped_cells
     if has_loops:
         yield Finding(cell, report=study.run(Loops(cell)).report)

@@ -15,7 +15,7 @@ from ...genome.dna import Genome
 from ...io.report import Report
 from ...learning import cross_validation
 from ...learning.splits import Holdout, Split, fold_splits
-from ...pairs.sites import thin
+from ...pairs.sites import has_sites, thin
 from ...study.inputs.annotations import BLACKLIST, GENES
 from ...study.inputs.genome import GENOME, genome_of
 from ...study.inputs.one_file import Annotation
@@ -38,7 +38,7 @@ from .negatives import (
 
 __all__ = [
     "GENOMIC", "MARGIN", "NEGATIVES", "NO_GENOME", "REACH", "READ_WIDTH", "SHUFFLED", "WIDTH", "BindingWindows",
-    "Windows", "genome_task", "holdout_of", "middle", "peak_tracks", "sequence_splits", "too_few",
+    "Windows", "genome_task", "holdout_of", "is_sequence_only", "middle", "peak_tracks", "sequence_splits", "too_few",
 ]  # fmt: skip
 
 NO_GENOME = (
@@ -85,6 +85,11 @@ def too_few(rows: pd.DataFrame, splits: list[Split]) -> str | None:
 def peak_tracks(study: Study, cell: str) -> list[str]:
     """The cell line's tracks that are called peaks, and so have summits."""
     return [track for track in study.tracks(cell) if study.track(cell, track).is_peaks(study)]
+
+
+def is_sequence_only(study: Study, cell: str) -> bool:
+    """Whether the cell line has peaks and a genome, but nothing to pair, as with a bacterium's transcription factor."""
+    return bool(GENOME.source(study.spec)) and not has_sites(study, cell) and bool(peak_tracks(study, cell))
 
 
 def _bases_at(rows: pd.DataFrame, genome: Genome) -> Array:

@@ -136,7 +136,7 @@ def one_fold(tmp_path_factory):
     return study
 
 
-@pytest.mark.parametrize("name", ANALYSES)
+@pytest.mark.parametrize("name", [name for name in ANALYSES if name != "sequence"])  # its folds follow the genome
 def test_three_chromosomes_are_enough_for_every_analysis(one_fold, name):
     table = run_analysis(one_fold, name)
     assert len(table)
