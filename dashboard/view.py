@@ -11,7 +11,7 @@ from ..core.engine.parts import Result
 from ..core.engine.task import AnyTask, R, Task
 from ..core.errors import InputError
 from ..core.features.subsets import STANDARD, Subset, known_subsets
-from ..core.learning.algorithms.registry import ALGORITHMS, MAIN_ALGORITHM
+from ..core.learning.algorithms.registry import ALGORITHMS, DEFAULT_ALGORITHMS, MAIN_ALGORITHM
 from ..core.study.study import Study
 from .blocks import Block, Chart, Choice, Controls, More, Table, Text
 from .session import Session
@@ -154,9 +154,9 @@ class View:
             raise NotBuilt
         return found
 
-    def get_if_standard(self, subset: Subset, task: Task[Any, R]) -> R | None:
-        """A saved subset is built only for the algorithms that were asked of it."""
-        return self.get(task) if subset.name in STANDARD else self.peek(task)
+    def get_if_standard(self, subset: Subset, task: Task[Any, R], algorithm: str = MAIN_ALGORITHM) -> R | None:
+        """A saved subset, and an algorithm outside the default ones, are built only where they were asked for."""
+        return self.get(task) if subset.name in STANDARD and algorithm in DEFAULT_ALGORITHMS else self.peek(task)
 
     @property
     def outdated(self) -> list[AnyTask]:

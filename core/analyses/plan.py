@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..features.mean_signal import MeanSignal
 from ..features.motifs import SiteMotifs
 from ..features.subsets import ALL, STANDARD, find_subset
-from ..learning.algorithms.registry import ALGORITHMS, MAIN_ALGORITHM, TREES
+from ..learning.algorithms.registry import DEFAULT_ALGORITHMS, MAIN_ALGORITHM, TREES
 from ..pairs.candidates import Candidates
 from ..pairs.sample import DEFAULT_NEGATIVES
 from ..pairs.sites import has_peak_sites
@@ -48,7 +48,7 @@ class Plan:
         cells = list(dict.fromkeys(map(study.cell_named, self.cell_lines or study.cells)))
         mapped = [cell for cell in cells if study.line(cell).loops]
         subsets = [find_subset(study, name) for name in self.subsets or STANDARD]
-        algorithms = self.algorithms or sorted(ALGORITHMS, key=lambda name: name != MAIN_ALGORITHM)
+        algorithms = self.algorithms or sorted(DEFAULT_ALGORITHMS, key=lambda name: name != MAIN_ALGORITHM)
         fits = [
             Fit(cell, subset, algorithm, protocol, self.negatives, self.layout)
             for algorithm, subset, protocol, cell in product(algorithms, subsets, self.protocols or [STRICT], mapped)

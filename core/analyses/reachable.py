@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..engine.task import AnyTask
 from ..features.subsets import known_subsets
 from ..genome.windows import LAYOUTS
+from ..learning.algorithms.registry import ALGORITHMS
 from ..pairs.sample import NEGATIVES, negatives_of
 from ..study.inputs.registry import readings
 from ..study.study import Study
@@ -20,7 +21,8 @@ def reachable_tasks(study: Study) -> Iterator[AnyTask]:
     yield from (reading.task for reading in readings(study.spec))
     yield from check_tasks(study)
     applying = [analysis for analysis in ANALYSES.values() if analysis.applies(study)]
-    widest = Plan(list(PROTOCOLS), subsets=list(known_subsets(study)), extras=[analysis.name for analysis in applying])
+    extras = [analysis.name for analysis in applying]
+    widest = Plan(list(PROTOCOLS), subsets=list(known_subsets(study)), algorithms=list(ALGORITHMS), extras=extras)
     for analysis in applying:
         yield from analysis.on_demand(study)
     for negatives in NEGATIVES:

@@ -66,7 +66,7 @@ def build(
     cell_line: Annotated[list[str] | None, typer.Option(help="Only this cell line.")] = None,
     subset: Annotated[list[str] | None, typer.Option(help="Only this subset, standard or saved.")] = None,
     algorithm: Annotated[
-        list[str] | None, typer.Option(help="Only this one, such as dt, rf, xgboost, svm, mlp or ann.")
+        list[str] | None, typer.Option(help="Only this one, such as dt, rf, xgboost, svm, mlp, ann or dropout.")
     ] = None,
     importance: Annotated[bool, typer.Option(help="Fit the trees on all 1,500 bins, for their importance.")] = True,
     extra: Annotated[

@@ -1,4 +1,4 @@
-"""The six algorithms side by side."""
+"""The algorithms side by side."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -9,7 +9,7 @@ from ...core.analyses.balanced.baselines import Baseline, baselines_of
 from ...core.analyses.balanced.fits import Fit
 from ...core.analyses.balanced.tables import by_length
 from ...core.features.subsets import Subset
-from ...core.learning.algorithms.registry import ALGORITHMS, TREES
+from ...core.learning.algorithms.registry import ALGORITHMS, DEFAULT_ALGORITHMS, TREES
 from ...core.learning.evaluation import Classification
 from ...core.learning.metrics import confusion, curves
 from ...core.pairs.sample import DEFAULT_NEGATIVES, Sample, negatives_of
@@ -38,11 +38,15 @@ def _cells(view: View) -> list[str]:
 
 
 def _results(view: View, cell: str, asking: bool = False) -> dict[str, Classification]:
-    """The stored algorithms and baselines. One section of a page is `asking` for the missing ones."""
+    """The stored algorithms and baselines. One section of a page is `asking` for the missing default ones."""
     tasks: dict[str, Fit | Baseline] = {name: _fit(view, cell, view.subset, name) for name in ALGORITHMS}
     for kind in baselines_of(view.study, cell):
         tasks[kind] = Baseline(cell, kind, view.protocol, chosen_negatives(view))
-    return stored(tasks, view.get if asking else view.peek)
+    if asking:
+        for name, task in tasks.items():
+            if name in DEFAULT_ALGORITHMS or isinstance(task, Baseline):
+                view.get(task)
+    return stored(tasks, view.peek)
 
 
 def controls(view: View) -> Iterator[Block]:
@@ -54,7 +58,7 @@ def controls(view: View) -> Iterator[Block]:
         best = max(fitted, key=lambda name: fitted[name]["accuracy"])
         if len(fitted) == 1:
             standing = "is the only algorithm run so far"
-        elif len(fitted) < len(ALGORITHMS):
+        elif len(fitted) < len(DEFAULT_ALGORITHMS):
             standing = f"does best of the {len(fitted)} algorithms run so far"
         else:
             standing = f"does best of the {len(fitted)} algorithms"
@@ -211,7 +215,7 @@ def subsets(view: View) -> Iterator[Block]:
     for cell in _cells(view):
         rows = []
         for (name, subset), algorithm in product(view.subsets(cell).items(), ALGORITHMS):
-            result = view.get_if_standard(subset, _fit(view, cell, subset, algorithm))
+            result = view.get_if_standard(subset, _fit(view, cell, subset, algorithm), algorithm)
             if result:
                 named = subset_columns(view, name) | {"Algorithm": MODEL_LABELS[algorithm]}
                 rows.append(named | measure(result.summary, metric))

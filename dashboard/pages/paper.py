@@ -7,6 +7,7 @@ import pandas as pd
 from ...core.analyses.balanced import published
 from ...core.analyses.balanced.fits import Fit
 from ...core.features.subsets import STANDARD
+from ...core.learning.algorithms.networks import DeepNetwork, DropoutNetwork
 from ...core.learning.algorithms.registry import MAIN_ALGORITHM
 from ..blocks import Block, Table, Text
 from ..view import Page, View, link, stored
@@ -86,4 +87,29 @@ def tables(view: View) -> Iterator[Block]:
         )
 
 
-PAGE = Page("/paper", "The paper", [introduction, tables])
+def dropout(view: View) -> Iterator[Block]:
+    """The paper's network with dropout, on the cell line that it was tried on, or else on the first."""
+    tried = [cell for cell in view.mapped_cells if cell.upper() in published.DROPOUT_ACCURACY]
+    cell = (tried or view.mapped_cells)[0]
+    with_dropout = view.get(Fit(cell, algorithm=DropoutNetwork.name, protocol="paper"))
+    without = view.peek(Fit(cell, algorithm=DeepNetwork.name, protocol="paper"))
+    row: dict[str, object] = {
+        "Accuracy with dropout, this study": with_dropout.summary["accuracy"] if with_dropout else None,
+        "Accuracy without, this study": without.summary["accuracy"] if without else None,
+    }
+    theirs = ", ".join(f"{accuracy:.2f} in {name}" for name, accuracy in published.DROPOUT_ACCURACY.items())
+    if tried and not view.study.spec.simulated:
+        row["Accuracy with dropout, published"] = published.DROPOUT_ACCURACY[cell.upper()]
+    data = pd.DataFrame([row])
+    shown = data.map(lambda accuracy: "not built" if accuracy is None else f"{round(accuracy, 3):g}")
+    yield Table(
+        "dropout",
+        f"The paper's network with dropout: {subject(view, cell, tracks=view.label('all'))}",
+        data,
+        "Layers of 120, 30 and 10 units; in training, a fifth of the first two layers' units are silenced at random. "
+        f"{published.SOURCE} published an accuracy of {theirs}, on their data. A default build leaves it out.",
+        shown=shown,
+    )
+
+
+PAGE = Page("/paper", "The paper", [introduction, tables, dropout])

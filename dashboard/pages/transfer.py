@@ -133,7 +133,9 @@ def every_model(view: View) -> Iterator[Block]:
     sources, metric, subsets = _sources(view), view.choice("metric", COMPARABLE), _subsets(view)
     found: dict[str, dict[str, float]] = defaultdict(dict)
     for algorithm, (name, subset) in product(ALGORITHMS, subsets.items()):
-        result = view.get_if_standard(subset, Transfer(sources, Fit(view.cell, subset, algorithm, view.protocol)))
+        result = view.get_if_standard(
+            subset, Transfer(sources, Fit(view.cell, subset, algorithm, view.protocol)), algorithm
+        )
         if result:
             found[MODEL_LABELS[algorithm]][view.label(name)] = result.summary[metric]
     if found:

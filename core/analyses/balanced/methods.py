@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from ...learning.algorithms.base import Settings
-from ...learning.algorithms.registry import ALGORITHMS
+from ...learning.algorithms.registry import ALGORITHMS, DEFAULT_ALGORITHMS
 from ...pairs.sample import STRATA, Sample
 from ...pairs.sites import OWN_ANCHORS_TITLE, has_peak_sites
 from ...study.inputs.annotations import BLACKLIST
 from ...study.study import Study
 from .estimators import settings_for
 from .protocols import PAPER, STRICT
+from .tables import possible_fits
 
 _SPLITS = {
     STRICT: "Bins were merged into columns that are one bin wide at each anchor and double in width outward. Models "
@@ -37,7 +38,11 @@ def _samples(study: Study) -> Iterator[str]:
 
 
 def _algorithms(study: Study, protocol: str) -> Iterator[str]:
-    listed = (f"{algorithm.label} ({_spelled(settings_for(study, name))})" for name, algorithm in ALGORITHMS.items())
+    others = (
+        fit for fit in possible_fits(study) if fit.protocol == protocol and fit.algorithm not in DEFAULT_ALGORITHMS
+    )
+    names = dict.fromkeys([*DEFAULT_ALGORITHMS, *(fit.algorithm for fit in others if study.stored(fit))])
+    listed = (f"{ALGORITHMS[name].label} ({_spelled(settings_for(study, name))})" for name in names)
     yield f"The algorithms were: {'; '.join(listed)}."
     for name, algorithm in ALGORITHMS.items():
         for cell in algorithm.paper_settings:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 SOURCE = "Vanhaeren et al. 2020"
 METRICS = ("accuracy", "precision", "recall", "f1")
 ALGORITHMS = ("dt", "rf", "xgboost", "svm", "mlp", "ann")
+DROPOUT_ACCURACY = {"K562": 0.79}  # of the network with dropout on all tracks, from the text of their methods
 
 
 class PublishedTable(NamedTuple):

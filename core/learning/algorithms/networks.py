@@ -1,20 +1,32 @@
-"""The two neural networks, which differ only in their settings."""
+"""The paper's neural networks on the tracks."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 import numpy as np
 
 from ...genome.arrays import Array
 from .base import Settings, State
+from .dropout import train_with_dropout
 from .scaling import OnScaledColumns
 
 _MIN_ROWS_TO_STOP_EARLY = 200
 _MIN_BATCHES, _MAX_BATCH_ROWS = 20, 200
 
 
+def _batch_rows(rows: int) -> int:
+    return int(np.clip(rows // _MIN_BATCHES, 1, _MAX_BATCH_ROWS))
+
+
+def _as_state(weights: Sequence[Array], biases: Sequence[Array]) -> State:
+    state: State = {"layers": len(weights)}
+    for layer in range(len(weights)):
+        state[f"weights{layer}"], state[f"biases{layer}"] = weights[layer], biases[layer]
+    return state
+
+
 class _Network(OnScaledColumns):
-    """scikit-learn trains the ReLU layers; they are kept as plain arrays."""
+    """ReLU layers, kept as plain arrays. scikit-learn trains them unless a subclass does."""
 
     tunable = frozenset({"alpha", "learning_rate_init", "max_iter", "early_stopping", "n_iter_no_change", "batch_size"})
 
@@ -23,14 +35,11 @@ class _Network(OnScaledColumns):
 
         options = {
             "early_stopping": len(scaled) >= _MIN_ROWS_TO_STOP_EARLY,
-            "batch_size": int(np.clip(len(scaled) // _MIN_BATCHES, 1, _MAX_BATCH_ROWS)),
+            "batch_size": _batch_rows(len(scaled)),
             **self.settings,
         }
         network = MLPClassifier(random_state=self.seed, **options).fit(scaled, labels)
-        state: State = {"layers": len(network.coefs_)}
-        for layer, (weights, biases) in enumerate(zip(network.coefs_, network.intercepts_, strict=True)):
-            state[f"weights{layer}"], state[f"biases{layer}"] = weights, biases
-        return state
+        return _as_state(network.coefs_, network.intercepts_)
 
     def _log_odds(self, scaled: Array) -> Array:
         state = self._state
@@ -57,3 +66,21 @@ class DeepNetwork(_Network):
     label = "Deep ANN"
     defaults: ClassVar[Settings] = {"hidden_layer_sizes": [120, 10], "alpha": 0.0}
     seconds_a_million_cells = 0.12
+
+
+class DropoutNetwork(_Network):
+    """The paper tried it on K562 alone, and gives neither its epochs nor its learning rate."""
+
+    name = "dropout"
+    label = "ANN with dropout"
+    defaults: ClassVar[Settings] = {
+        "hidden_layer_sizes": [120, 30, 10],
+        "dropout": 0.2,
+        "epochs": 10,
+        "learning_rate_init": 0.001,
+    }
+    tunable = frozenset()
+    seconds_a_million_cells = 0.12
+
+    def _learn_scaled(self, scaled: Array, labels: Array) -> State:
+        return _as_state(*train_with_dropout(scaled, labels, self.settings, _batch_rows(len(scaled)), self.seed))

@@ -3,14 +3,15 @@
 from ...errors import InputError
 from .base import Algorithm, Settings
 from .boosting import Boosting
-from .networks import DeepNetwork, Perceptron
+from .networks import DeepNetwork, DropoutNetwork, Perceptron
 from .svm import SupportVectors
 from .trees import DecisionTree, RandomForest
 
 ALGORITHMS: dict[str, type[Algorithm]] = {
     algorithm.name: algorithm
-    for algorithm in (DecisionTree, RandomForest, Boosting, SupportVectors, Perceptron, DeepNetwork)
+    for algorithm in (DecisionTree, RandomForest, Boosting, SupportVectors, Perceptron, DeepNetwork, DropoutNetwork)
 }
+DEFAULT_ALGORITHMS = [name for name in ALGORITHMS if name != DropoutNetwork.name]  # the others are built when named
 MAIN_ALGORITHM = Boosting.name  # it is built first, and serves wherever one algorithm must do
 TREES = [name for name, algorithm in ALGORITHMS.items() if algorithm.has_importance]
 

@@ -14,7 +14,7 @@ from ....core.engine.parts import Result
 from ....core.errors import InputError
 from ....core.features.columns import bin_pairs
 from ....core.genome.windows import BINS
-from ....core.learning.algorithms.registry import ALGORITHMS
+from ....core.learning.algorithms.registry import ALGORITHMS, DEFAULT_ALGORITHMS
 from ....core.pairs.candidates import Candidates
 from ...blocks import Block, Button, Chart, Controls, Table, Text
 from ...figures.charts import Marks, bars
@@ -71,7 +71,8 @@ def _scores(view: View, cell: str, pair: pd.DataFrame) -> Iterator[Block]:
     scores: dict[str, float | str] = {}
     caption = "Every score is from a model that left this chromosome out."
     if cell in view.study.mapped_cells:
-        scores = {MODEL_LABELS[name]: _balanced_score(view, cell, name, pair) for name in ALGORITHMS}
+        names = [name for name in ALGORITHMS if name in DEFAULT_ALGORITHMS or view.peek(Fit(cell, algorithm=name))]
+        scores = {MODEL_LABELS[name]: _balanced_score(view, cell, name, pair) for name in names}
         caption += " The algorithms' balanced scores assume that half of all pairs loop."
     prediction = state.genome_model(view, cell)
     if prediction:

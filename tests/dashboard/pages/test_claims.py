@@ -3,7 +3,7 @@
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from planted import write_planted
+from planted import edit, write_planted
 
 from loopscope.core import api
 from loopscope.core.analyses.balanced.fits import Fit
@@ -85,6 +85,16 @@ def test_best_is_said_only_among_several(simulated_copy):
     shown = blocks(simulated_copy, "/models")
     assert "XGBoost is the only algorithm run so far" in said(shown, "lead")[0]
     assert not panels(shown)["metrics-1"].best
+
+
+def test_the_network_with_dropout_stands_beside_the_papers_result(tmp_path):
+    folder = write_planted(tmp_path, K562={})
+    edit(folder, "simulated = true", "")
+    assert panels(blocks(folder, "/paper"))["dropout"].shown.iloc[0].tolist() == ["not built", "not built", "0.79"]
+    result = api.Study(folder).run(Fit("K562", algorithm="dropout", protocol="paper"))
+    row = panels(blocks(folder, "/paper"))["dropout"].data.iloc[0]
+    assert row["Accuracy with dropout, this study"] == result.summary["accuracy"]
+    assert panels(blocks(folder, "/models", protocol="paper"))["metrics-1"].data["Algorithm"][0] == "ANN with dropout"
 
 
 def test_importance_says_what_a_subset_holds(planted):

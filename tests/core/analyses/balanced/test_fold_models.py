@@ -5,7 +5,7 @@ from loopscope.core import api
 from loopscope.core.analyses.balanced.fits import Fit
 from loopscope.core.analyses.balanced.fold_models import FoldModels, held_out_score
 from loopscope.core.analyses.reachable import reachable_tasks
-from loopscope.core.learning.algorithms.registry import ALGORITHMS
+from loopscope.core.learning.algorithms.registry import ALGORITHMS, DEFAULT_ALGORITHMS
 from loopscope.core.pairs.candidates import Candidates
 
 
@@ -23,6 +23,6 @@ def test_sampled_pairs_of_every_fold_get_the_fits_own_score(study, algorithm):
 
 
 def test_the_default_build_makes_them_and_clean_keeps_them(study):
-    wanted = {FoldModels("A", name) for name in ALGORITHMS if name != "xgboost"}
+    wanted = {FoldModels("A", name) for name in DEFAULT_ALGORITHMS if name != "xgboost"}
     assert {task for task in api.Plan().tasks(study) if isinstance(task, FoldModels)} == wanted
     assert wanted <= set(reachable_tasks(study))
