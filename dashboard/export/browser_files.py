@@ -18,7 +18,7 @@ from ...core.io.chrom_sizes import NAMED
 from ...core.io.igv import Resource, igv_opens, igv_session
 from ...core.pairs.candidates import Candidates, as_loops
 from ...core.pairs.loops import Loops
-from ...core.pairs.sites import Sites
+from ...core.pairs.sites import Sites, has_sites
 from ...core.study.study import Study
 from ..loop_files import comment_line, commented_loops, row_name
 from ..pages.model_names import model_words
@@ -74,7 +74,7 @@ def _predicted(study: Study, cell: str) -> bytes | None:
 
 
 def _sites(study: Study, cell: str) -> bytes | None:
-    result = study.stored(Sites(cell))
+    result = study.stored(Sites(cell)) if has_sites(study, cell) else None
     if not result:
         return None
     sites = result.sites

@@ -43,9 +43,13 @@ def main_track(study: Study, cell: str) -> str | None:
     return spelling_in(tracks, _CTCF) or next(iter(tracks), None)
 
 
+def _rests_on_ctcf(study: Study, track: str) -> bool:
+    return study.group(track) == "architectural"
+
+
 def has_baseline(study: Study, track: str) -> bool:
     """Whether the motif says anything of this track: the study gives its own, or it is CTCF or cohesin."""
-    return bool(MOTIF_MATRIX.source(study.spec)) or study.group(track) == "architectural"
+    return bool(MOTIF_MATRIX.source(study.spec)) or _rests_on_ctcf(study, track)
 
 
 def has_sequence_models(study: Study) -> bool:
@@ -101,11 +105,19 @@ class Choice:
             for track, negatives in product(self.tracks_in(study, cell), self.negatives or NEGATIVES)
         ]
 
+    def _baseline_tracks(self, study: Study, cell: str) -> list[str]:
+        """Unasked, the motif scores only where it means something, but there beside the network's other tracks too."""
+        chosen = [track for track in self.tracks_in(study, cell) if self.models or has_baseline(study, track)]
+        others = [] if self.tracks else [track for track in peak_tracks(study, cell) if _rests_on_ctcf(study, track)]
+        return list(dict.fromkeys([*chosen, *others]))
+
     def binding_tasks(self, study: Study) -> Iterator[MotifBaseline | BindingFit]:
         """The models that need no PyTorch."""
+        if self._wants(MOTIF):
+            for cell in self.cells or study.cells:
+                for track, negatives in product(self._baseline_tracks(study, cell), self.negatives or NEGATIVES):
+                    yield MotifBaseline(cell, track, negatives)
         for rows in self.windows(study):
-            if self._wants(MOTIF) and (self.models or has_baseline(study, rows.track)):
-                yield MotifBaseline(rows.cell, rows.track, rows.negatives)
             for model, features in product(filter(self._wants, ESTIMATORS), self.features or FEATURE_SETS):
                 yield BindingFit(rows.cell, rows.track, rows.negatives, model, features)
 

@@ -81,7 +81,7 @@ def test_the_ctcf_motif_is_a_default_baseline_only_where_it_means_something(tmp_
 
     bacterium = write_bacterium(tmp_path / "bacterium")
     assert baselines(bacterium) == set() and baselines(bacterium, models=["motif"]) == {"GcrA"}
-    assert baselines(write_motif_study(tmp_path / "mammal", planted_sites())) == {"CTCF"}
+    assert baselines(write_motif_study(tmp_path / "mammal", planted_sites())) == {"CTCF", "RAD21"}
 
 
 def test_the_background_build_leaves_forests_and_networks_to_be_asked_for(tmp_path):
