@@ -1,6 +1,7 @@
 """How often each word of k bases occurs. Peaks have no strand, so a word and its reverse complement count as one."""
 
 import functools
+from collections.abc import Callable
 from itertools import product
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from ..genome.arrays import Array
 from ..genome.dna import UNKNOWN, decode, reverse_complement
 
-_BLOCK_ROWS = 128  # so few that their counts stay in the processor's cache
+_BLOCK_ROWS = 128  # so few that all that is made from them stays in the processor's cache
 
 
 def word_numbers(bases: Array, k: int) -> Array:
@@ -25,16 +26,16 @@ def word_numbers(bases: Array, k: int) -> Array:
     return numbers
 
 
-def count_in_rows(columns: Array, count: int) -> Array:
-    """How often each row names each column, shaped (rows, count). The number `count` itself is left out.
+def count_in_rows(bases: Array, columns_of: Callable[[Array], Array], count: int) -> Array:
+    """How often `columns_of` names each column for each row, shaped (rows, count). `count` itself is left out.
 
     The counts have the smallest unsigned type that holds them, since filling memory takes most of the time.
     """
-    counts = np.zeros((len(columns), count + 1), np.min_scalar_type(columns.shape[1]))
+    counts = np.zeros((len(bases), count + 1), np.min_scalar_type(bases.shape[1]))
     one = counts.dtype.type(1)  # any other type makes `add.at` many times slower
-    for first in range(0, len(columns), _BLOCK_ROWS):
+    for first in range(0, len(bases), _BLOCK_ROWS):
         block = slice(first, first + _BLOCK_ROWS)
-        cells = columns[block] + (count + 1) * np.arange(len(columns[block]))[:, None]
+        cells = columns_of(bases[block]) + (count + 1) * np.arange(len(bases[block]))[:, None]
         np.add.at(counts[block].ravel(), cells.ravel(), one)
     return counts[:, :count]
 
@@ -58,4 +59,4 @@ def kmer_names(k: int) -> list[str]:
 def kmer_counts(bases: Array, k: int) -> Array:
     """From (rows, width) codes to (rows, k-mers) counts. Words may overlap, and those with an N are not counted."""
     names, column_of = _vocabulary(k)
-    return count_in_rows(column_of[word_numbers(bases, k)], len(names))
+    return count_in_rows(bases, lambda block: column_of.take(word_numbers(block, k)), len(names))

@@ -33,6 +33,10 @@ def bin_edges(table: ShapeTable) -> Array:
 
 def shape_histograms(bases: Array, table: ShapeTable) -> Array:
     """How many of each row's values fall in each bin, shaped (rows, BINS). Both strands give the same."""
-    values = shape_values(bases, table)
-    bins = np.searchsorted(bin_edges(table)[1:-1], values, side="right")
-    return count_in_rows(np.where(np.isnan(values), BINS, bins), BINS)
+    inner_edges = bin_edges(table)[1:-1]
+
+    def bins_of(block: Array) -> Array:
+        values = shape_values(block, table)
+        return np.where(np.isnan(values), BINS, np.searchsorted(inner_edges, values, side="right"))
+
+    return count_in_rows(bases, bins_of, BINS)
