@@ -49,7 +49,7 @@ class AnchorNetwork(Estimator):
         "hidden": 16,
         "shift": 10,
         "dropout": 0.3,
-        "passes": 12,
+        "passes": 30,
         "batch": 32,
         "learning_rate": 0.01,
         "weight_decay": 0.1,

@@ -33,7 +33,9 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def study(folder):
-    return Study(folder, threads=1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(AnchorNetwork.defaults, "passes", 12)  # a planted rule is learnt sooner than a real one
+        yield Study(folder, threads=1)
 
 
 def aurocs(study, task):
