@@ -23,7 +23,7 @@ from ..analysis import Analysis, Request, Stage
 from ..balanced.fits import require_known
 from .binding import ESTIMATORS, MOTIF, BindingFit, MotifBaseline
 from .table import COLUMNS, LOOPS, SequenceScores
-from .windows import NEGATIVES, BindingWindows, genome_task, peak_tracks
+from .windows import NEGATIVES, SITES, BindingWindows, genome_task, peak_tracks
 
 log = logging.getLogger("loopscope")
 
@@ -44,7 +44,7 @@ def main_track(study: Study, cell: str) -> str | None:
 
 
 def _rests_on_ctcf(study: Study, track: str) -> bool:
-    return study.group(track) == "architectural"
+    return track == SITES or study.group(track) == "architectural"
 
 
 def has_baseline(study: Study, track: str) -> bool:

@@ -15,7 +15,7 @@ from ...genome.dna import Genome
 from ...io.report import Report
 from ...learning import cross_validation
 from ...learning.splits import Holdout, Split, fold_splits
-from ...pairs.sites import has_sites, thin
+from ...pairs.sites import has_sites, site_source, site_track, thin
 from ...study.inputs.annotations import BLACKLIST, GENES
 from ...study.inputs.genome import GENOME, genome_of
 from ...study.inputs.one_file import Annotation
@@ -37,14 +37,15 @@ from .negatives import (
 )
 
 __all__ = [
-    "GENOMIC", "MARGIN", "NEGATIVES", "NO_GENOME", "REACH", "READ_WIDTH", "SHUFFLED", "WIDTH", "BindingWindows",
-    "Windows", "genome_task", "holdout_of", "is_sequence_only", "middle", "peak_tracks", "sequence_splits", "too_few",
+    "GENOMIC", "MARGIN", "NEGATIVES", "NO_GENOME", "REACH", "READ_WIDTH", "SHUFFLED", "SITES", "WIDTH",
+    "BindingWindows", "Windows", "genome_task", "holdout_of", "is_sequence_only", "middle", "peak_tracks", "sequence_splits", "too_few",
 ]  # fmt: skip
 
 NO_GENOME = (
     'The sequence models need the genome\'s DNA. Add the line genome = "FILE" at the top of the study file, with a '
     "FASTA or 2bit file of its assembly. For a named assembly, the dashboard's Data page can get it from UCSC."
 )
+SITES = "sites"  # stands for a track where a cell line's sites are a peak file of their own
 FEWEST_PEAKS = 20  # to train on, in every fold
 _CHOICE_STREAM, _NEGATIVES_STREAM = 2, 3  # keep these draws apart from others of the same seed
 _BLOCK = 20_000  # windows that are read at a time, to see whether they have sequence
@@ -82,9 +83,21 @@ def too_few(rows: pd.DataFrame, splits: list[Split]) -> str | None:
     return None
 
 
+def _site_file(study: Study, cell: str) -> TrackSource | None:
+    """The peaks that `sites` names, if they are none of the tracks and no track has their name."""
+    is_apart = study.line(cell).sites and not site_track(study, cell) and not study.track_named(cell, SITES)
+    return site_source(study, cell) if is_apart else None
+
+
 def peak_tracks(study: Study, cell: str) -> list[str]:
-    """The cell line's tracks that are called peaks, and so have summits."""
-    return [track for track in study.tracks(cell) if study.track(cell, track).is_peaks(study)]
+    """The names of all that has summits: `SITES` for a peak file of sites, then the tracks that are called peaks."""
+    tracks = [track for track in study.tracks(cell) if study.track(cell, track).is_peaks(study)]
+    return [SITES, *tracks] if _site_file(study, cell) else tracks
+
+
+def _peaks_named(study: Study, cell: str, name: str) -> TrackSource:
+    site_file = _site_file(study, cell) if name == SITES else None
+    return site_file or study.track(cell, name)
 
 
 def is_sequence_only(study: Study, cell: str) -> bool:
@@ -161,7 +174,7 @@ class BindingWindows(Task[Study, Windows]):
 
     def inputs(self, study: Study) -> _Inputs:
         return _Inputs(
-            study.track(self.cell, self.track),
+            _peaks_named(study, self.cell, self.track),
             self.negatives,
             genome_task(study),
             BLACKLIST.task(study.spec),

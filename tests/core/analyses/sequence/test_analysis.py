@@ -90,3 +90,11 @@ def test_the_background_build_leaves_forests_and_networks_to_be_asked_for(tmp_pa
     assert every <= set(api.Plan(extras=["sequence"]).tasks(study))
     in_background = every & {task for plan in stages(study).values() for task in plan.tasks(study)}
     assert in_background == {task for task in every if isinstance(task, BindingFit) and task.model == "glmnet"} != set()
+
+
+def test_a_peak_file_of_sites_is_modelled_like_a_track(tmp_path):
+    as_track = api.sequence(write_bacterium(tmp_path), features="2-mers", **QUICK)
+    edit(tmp_path, 'GcrA = "GcrA.narrowPeak"\n', "")
+    edit(tmp_path, "[cell_lines", '[cell_lines.Wild]\nsites = "GcrA.narrowPeak"\n[cell_lines')
+    as_sites = api.sequence(tmp_path, features="2-mers", **QUICK)
+    pd.testing.assert_frame_equal(as_sites, as_track.assign(target="sites"))
