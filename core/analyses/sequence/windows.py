@@ -38,7 +38,8 @@ from .negatives import (
 
 __all__ = [
     "GENOMIC", "MARGIN", "NEGATIVES", "NO_GENOME", "REACH", "READ_WIDTH", "SHUFFLED", "SITES", "WIDTH",
-    "BindingWindows", "Windows", "genome_task", "holdout_of", "is_sequence_only", "middle", "peak_tracks", "sequence_splits", "too_few",
+    "BindingWindows", "Windows", "genome_task", "holdout_of", "is_sequence_only", "middle", "peak_tracks",
+    "sequence_splits", "too_few",
 ]  # fmt: skip
 
 NO_GENOME = (
