@@ -94,8 +94,9 @@ class BindingNet(Task[Study, NetworkScores]):
         return _TORCH_BYTES + 3 * WIDTH * self._most_windows(study)
 
     def compute(self, study: Study) -> Entries:
-        inputs, tracks, row_tables, bases, lacks = self.inputs(study), [], [], [], []
-        for track, is_histone, task in inputs.tracks:
+        tracks: list[str] = []
+        row_tables, bases, lacks = [], [], []
+        for track, is_histone, task in self.inputs(study).tracks:
             windows = study.run(task)
             lack = too_few(windows.rows, sequence_splits(windows.rows, study))
             if lack:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from ...genome.arrays import Array
+from ...genome.dna import reverse_complement
 from ..algorithms.base import Estimator, Settings, State
 from ..dataset import Dataset
 from . import require_torch
@@ -100,6 +101,35 @@ class BindingNetwork(Estimator):
         from .tower import input_gradients, middle
 
         return input_gradients(lambda windows: self.layers(windows)[:, output], middle(values, self.options["width"]))
+
+    def best_stretches(self, values: Array) -> tuple[Array, Array]:
+        """Each filter's best match on either strand: (rows, filters) scores, and (rows, filters, length) codes."""
+        from .tower import middle, one_hot
+        from .training import in_batches
+
+        bases, tower = middle(values, self.options["width"]), self.layers.tower
+        strands = np.stack([bases, reverse_complement(bases)], axis=1)
+        flat, shape = strands.reshape(-1, bases.shape[1]), (len(bases), 2, -1)
+        scores = in_batches(lambda some: tower.best_matches(one_hot(some))[0][:, 0], flat).reshape(shape)
+        offsets = in_batches(lambda some: tower.best_matches(one_hot(some))[1][:, 0], flat).reshape(shape)
+        strand, row = scores.argmax(axis=1), np.arange(len(bases))[:, None]
+        stretches = np.lib.stride_tricks.sliding_window_view(strands, self.options["filter_length"], axis=2)
+        return scores.max(axis=1), stretches[row, strand, offsets[row, strand, np.arange(strand.shape[1])]]
+
+    def without_each_filter(self, values: Array) -> Array:
+        """(rows, filters, tracks): the change in log odds when one filter gives its mean over these rows instead."""
+        from .tower import middle, one_hot
+        from .training import as_tensor, in_batches
+
+        layers = self.layers
+        pooled = in_batches(lambda bases: layers.pooled(one_hot(bases)), middle(values, self.options["width"]))
+        silenced, mean = layers.tower.filter_of_feature == np.arange(self.options["filters"])[:, None], pooled.mean(0)
+
+        def changes(some: Array) -> "Tensor":
+            each_silenced = np.where(silenced, mean, some[:, None])
+            return layers.head(as_tensor(each_silenced)) - layers.head(as_tensor(some))[:, None]
+
+        return in_batches(changes, pooled)
 
     def save(self) -> State:
         from .training import weights_of

@@ -56,6 +56,7 @@ class Tower(nn.Module):
         super().__init__()
         self.first = nn.Conv1d(UNKNOWN, filters, filter_length)
         self.features = POOLS * filters + UNKNOWN**2
+        self.filter_of_feature = np.concatenate([np.tile(np.arange(filters), POOLS), np.full(UNKNOWN**2, -1)])
 
     def best_matches(self, strand: Tensor) -> tuple[Tensor, Tensor]:
         """The scores and the offsets of the best matches, each (windows, `POOLS`, filters), without gradients."""
