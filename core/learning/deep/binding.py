@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .binding_layers import BindingLayers
 
 UNLABELLED = -1  # a window that is neither a positive nor a negative of a track
-_FEWEST_STEPS = 200
+_FEWEST_STEPS = 400
 _SECONDS_A_STEP = 0.004
 
 
@@ -33,9 +33,9 @@ class BindingNetwork(Estimator):
         "filter_length": 19,
         "hidden": 64,
         "shift": 10,
-        "dropout": 0.1,
-        "passes": 20,
-        "most_steps": 5000,
+        "dropout": 0.2,
+        "passes": 30,
+        "most_steps": 6000,
         "batch": 64,
         "learning_rate": 0.004,
         "weight_decay": 0.05,
