@@ -8,6 +8,7 @@ from loopscope.core import api
 from loopscope.core.analyses.check.findings import check_tasks
 from loopscope.core.analyses.registry import ANALYSES
 from loopscope.core.analyses.sequence.binding import BindingFit, MotifBaseline
+from loopscope.core.analyses.sequence.filters import BindingFilters
 
 RELEASED = FILES / "format-1-all"
 _WHOLE_ANALYSES = [name for name in ANALYSES if name != "sequence"]
@@ -15,6 +16,7 @@ _SEQUENCE_TASKS = (  # one of each kind, since all would take long
     MotifBaseline("A", "RAD21"),
     BindingFit("A", "RAD21", "genomic", "glmnet", "2-mers"),
     BindingFit("A", "RAD21", "shuffled", "rf", "MGW"),
+    BindingFilters("A"),
 )
 _PLANS = (
     api.Plan(cell_lines=["A"], subsets=["all"], importance=False),

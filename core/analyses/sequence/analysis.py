@@ -11,6 +11,7 @@ import pandas as pd
 from ...engine.progress import Reporter
 from ...engine.task import AnyTask
 from ...errors import InputError
+from ...features.jaspar import has_jaspar
 from ...features.sequence_sets import FEATURE_SETS
 from ...learning.algorithms.elastic_net import ElasticNet
 from ...learning.deep import INSTALL_HINT, has_torch
@@ -22,18 +23,18 @@ from ...study.study import Study
 from ..analysis import Analysis, Request, Stage
 from ..balanced.fits import require_known
 from .binding import ESTIMATORS, MOTIF, BindingFit, MotifBaseline
+from .filters import BindingFilters
+from .network import NETWORK, BindingNet
 from .table import COLUMNS, LOOPS, SequenceScores
-from .windows import NEGATIVES, SITES, BindingWindows, genome_task, peak_tracks
+from .windows import GENOMIC, NEGATIVES, SHUFFLED, SITES, BindingWindows, genome_task, peak_tracks
 
 log = logging.getLogger("loopscope")
 
-NETWORK = "cnn"
 MODELS = (MOTIF, *ESTIMATORS, NETWORK)
 _CTCF = "CTCF"
 
 CellTasks: TypeAlias = Callable[[Study, str], Iterable[AnyTask]]
 # What needs PyTorch, for one cell line. The table has the rows of every task that gives `SequenceScores`.
-BINDING_NETWORKS: tuple[CellTasks, ...] = ()
 LOOP_MODELS: tuple[CellTasks, ...] = ()
 
 
@@ -128,7 +129,10 @@ class Choice:
         )
         for cell in self.cells or study.cells:
             if self._wants(NETWORK) and self.tracks_in(study, cell):
-                yield from (task for tasks in BINDING_NETWORKS for task in tasks(study, cell))
+                # A second network takes as long again, so shuffled negatives get one only when they are named.
+                yield from (BindingNet(cell, negatives) for negatives in self.negatives or [GENOMIC])
+                if has_jaspar() and GENOMIC in (self.negatives or NEGATIVES):
+                    yield BindingFilters(cell)
             if wants_loops and cell in study.mapped_cells:
                 yield from (task for tasks in LOOP_MODELS for task in tasks(study, cell))
 
@@ -204,6 +208,7 @@ def _every_model(study: Study) -> Iterator[AnyTask]:
             if study.stored(BindingWindows(cell, track, negatives)):
                 yield from Choice([cell], [track], [negatives], MODELS).binding_tasks(study)
         yield from Choice([cell]).deep_tasks(study)
+        yield BindingNet(cell, SHUFFLED)
 
 
 def sequence_table(study: Study) -> pd.DataFrame:
