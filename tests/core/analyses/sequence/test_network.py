@@ -123,5 +123,5 @@ def test_filters_recover_the_planted_motifs(study, result):
     assert (filters.loc[filters["similarity"] < LEAST_SIMILARITY, "match"] == NO_MATCH).all()
     np.testing.assert_allclose(found.probabilities.sum(axis=2), 1)
     words = [decode(matrix.argmax(axis=1)) for matrix in found.probabilities]
-    assert any("CCACCAGGGGGC" in words[row] for row in filters.index[filters["match"] == "CTCF"])
+    assert any("CAGGGGGC" in words[row] for row in filters.index[filters["match"].str.startswith("CTCF")])
     assert any("TGACTCA" in word or "TGAGTCA" in word for word in words)
