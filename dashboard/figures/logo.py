@@ -14,7 +14,7 @@ from .theme import BLUE, CLEAR, GOLD, GREEN, ORANGE, PALE, RED, axis, figure, pa
 BASE_COLOURS = (GREEN, BLUE, ORANGE, RED)  # of A, C, G and T, in IGV's hues
 _SIDE_GAP = 0.06  # of a position's width, on each side of its letter
 _LOWEST_LETTER = 0.005  # of the tallest stack; a lower letter would be a hairline
-_MOST_BITS = 2  # that a position can hold
+MOST_BITS = 2  # that a position can hold
 _ROW_STEP, _ALLELE_HEIGHT = 0.95, 0.6  # of an allele's row of letters, in bits of the logo above it
 
 
@@ -45,7 +45,7 @@ _OUTLINES = (
 
 def information(probabilities: Array) -> Array:
     """A motif's usual logo: each position's bits, shared among the bases by their chances."""
-    bits = _MOST_BITS + (probabilities * np.log2(probabilities)).sum(axis=1, keepdims=True)
+    bits = MOST_BITS + (probabilities * np.log2(probabilities)).sum(axis=1, keepdims=True)
     return np.asarray(probabilities * bits)
 
 
@@ -110,6 +110,6 @@ def allele_logo(matrix: MotifMatrix, effect: AlleleEffect, height: int = 230) ->
     strand = effect.ref_strand if effect.ref_score >= effect.alt_score else effect.alt_strand
     title = f"Position in {matrix.name}, read on the {'+' if strand > 0 else '−'} strand"
     x = axis(title, range=[0.5, len(matrix) + 0.5], tickvals=[1, *range(5, len(matrix) + 1, 5)])
-    y_range = [-len(rows) * _ROW_STEP - (_ROW_STEP - _ALLELE_HEIGHT) / 2, _MOST_BITS]
+    y_range = [-len(rows) * _ROW_STEP - (_ROW_STEP - _ALLELE_HEIGHT) / 2, MOST_BITS]
     y = axis(range=y_range, tickvals=list(ticks), ticktext=list(ticks.values()), showline=False, tickcolor=CLEAR)
     return figure(traces, height, xaxis=x, yaxis=y, shapes=[*shapes, floor])
