@@ -9,6 +9,7 @@ import pandas as pd
 from .analyses.check.findings import Finding, check_study
 from .analyses.prediction.tasks import default_prediction
 from .analyses.variants import ranking
+from .analyses.variants.network_scores import allele_network
 from .analyses.variants.stored import Ranked, ranking_key, save_ranking, stored_ranking
 from .analyses.variants.what_if import WhatIf
 from .engine.progress import Reporter, quiet
@@ -67,7 +68,9 @@ def _ranked(study: Study, cell_line: str, variants: pd.DataFrame, summary: Repor
     task = default_prediction(study, cell_line)
     build_or_keep(study, [task.model, task.landscape], None, report)
     what_if = WhatIf(study, task, study.stored_or_run)
-    return Ranked(task.cell, variants, summary, ranking.rank_variants(what_if, variants), what_if.earlier)
+    network = allele_network(study, task.cell)
+    table = ranking.rank_variants(what_if, variants, network)
+    return Ranked(task.cell, variants, summary, table, what_if.earlier, network.track if network else "")
 
 
 def rank_variants(
@@ -75,6 +78,7 @@ def rank_variants(
 ) -> pd.DataFrame:
     """The variants of a file by the predicted change in loops. `all_rows` adds those far from any site.
 
+    Where the cell line's binding network is built, the column `network_change` has its allele score.
     The ranking is also stored in the study, if that can be written, where the dashboard's Variants page shows it.
     """
     study, file = with_files(study, report), Path(variants)
@@ -84,7 +88,7 @@ def rank_variants(
         save_ranking(study, ranking_key(ranked.cell, file), ranked)
     except InputError as error:
         log.warning(f"The ranking is not stored in the study. {error}")
-    table = (ranked.table if all_rows else ranking.of_interest(ranked.table))[ranking.COLUMNS]
+    table = (ranked.table if all_rows else ranking.of_interest(ranked.table)).drop(columns="position")
     return table.assign(data="simulated") if study.spec.simulated else table
 
 

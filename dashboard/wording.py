@@ -32,6 +32,7 @@ TOOLTIPS = {
     "Error": "Predicted minus measured, in log2 units. Above 0, the gene is expressed less than its marks suggest.",
     "On/off AUROC": "The chance that an expressed gene scores above a silent one.",
     "Binding change": "Log2 of the variant's predicted binding over the reference's: −1 is half, 1 is double.",
+    "Network change": "The binding network's change in log2 odds of CTCF or cohesin binding: −1 halves the odds.",
     "Predicted change": "The loop scores lost plus those gained, summed over the pairs of sites around the variant.",
     "Jaccard index": "Loops in both lists, over loops in either.",
     "Estimated true loops": "Capture-recapture: m × n / overlap. It is too low if both lists favour the same loops.",

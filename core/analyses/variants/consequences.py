@@ -48,7 +48,7 @@ def view_of(edits: Sequence[Edit], max_span: int) -> Locus:
     return Locus(edits[0].chrom, start - margin, end + margin)
 
 
-def _hits(study: Study, sites: pd.DataFrame, variants: pd.DataFrame) -> pd.DataFrame:
+def site_hits(study: Study, sites: pd.DataFrame, variants: pd.DataFrame) -> pd.DataFrame:
     """A row for each variant and site within 200 bp of it: the variant's row and index, and the site's `summit`."""
     axis = site_axis(sites, study.assembly)
     starts, ends = (study.assembly.linear(variants["chrom"], variants[column]) for column in ("start", "end"))
@@ -106,7 +106,7 @@ def consequences(
     genome = genome_of(study)
     variants = checked_alleles(variants, genome)
     refuse_another_assembly(variants["agreement"], study.assembly)
-    hits = _hits(study, sites, variants[variants["unusable"] == ""])
+    hits = site_hits(study, sites, variants[variants["unusable"] == ""])
     variants["sites_hit"] = np.bincount(hits.index, minlength=len(variants))
     status = _status_without_edits(variants, study.settings.max_span)
     hits = hits[status[hits.index].to_numpy() == ""]

@@ -9,6 +9,7 @@ from ...study.inputs.annotations import GENES
 from .consequences import Status, consequences, view_of
 from .edits import Edit
 from .genes import affected_genes, gene_names, visible_changes
+from .network_scores import NETWORK_CHANGE, AlleleNetwork, network_changes
 from .trials import Trial
 from .what_if import WhatIf
 
@@ -40,11 +41,12 @@ def _effects(what_if: WhatIf, edit_lists: list[tuple[Edit, ...]]) -> pd.DataFram
     return pd.DataFrame({"lost": lost, "gained": gained, "genes": pd.Series(names, dtype="str")})
 
 
-def rank_variants(what_if: WhatIf, variants: pd.DataFrame) -> pd.DataFrame:
+def rank_variants(what_if: WhatIf, variants: pd.DataFrame, network: AlleleNetwork | None = None) -> pd.DataFrame:
     """A row for each of `read_variants`, by the summed change of the loop scores around it, the largest first.
 
     `edit` holds the what-if edits that stand for the variant, between commas. Rows without a predicted change come
-    last, by status and then in the file's order. After the `COLUMNS` comes the `position` of the alleles.
+    last, by status and then in the file's order. After the `COLUMNS` come the `network`'s allele score, if one is
+    given, and the `position` of the alleles.
     """
     rows, edits_of = consequences(what_if.study, what_if.sites, variants)
     distinct = {edits: number for number, edits in enumerate(dict.fromkeys(edits_of.values()))}
@@ -59,8 +61,12 @@ def rank_variants(what_if: WhatIf, variants: pd.DataFrame) -> pd.DataFrame:
     rows = rows.fillna({"edit": "", "genes": ""})
     rows.loc[rows["status"] == Status.SAME_MOTIF, ["lost", "gained"]] = 0.0
     rows["predicted_change"] = rows["lost"] + rows["gained"]
+    columns = COLUMNS
+    if network:
+        rows[NETWORK_CHANGE] = network_changes(what_if.study, network, what_if.sites, rows)
+        columns = [*COLUMNS, NETWORK_CHANGE]
     order = np.lexsort((pd.Index(_STATUSES).get_indexer(rows["status"]), -rows["predicted_change"].fillna(-1)))
-    return rows[[*COLUMNS, "position"]].iloc[order].reset_index(drop=True)
+    return rows[[*columns, "position"]].iloc[order].reset_index(drop=True)
 
 
 def of_interest(ranking: pd.DataFrame) -> pd.DataFrame:

@@ -7,7 +7,7 @@ it can be made again when the file is gone, or came through a pipe.
 import hashlib
 from datetime import datetime
 from pathlib import Path
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 import pandas as pd
 
@@ -20,6 +20,7 @@ from ...study.inputs.annotations import GENES
 from ...study.inputs.genome import GENOME
 from ...study.study import Study
 from ..prediction.tasks import default_prediction
+from ..sequence.network import BindingNet
 from .ranking import of_interest
 
 RANKINGS = "rankings"  # the folder, in the store
@@ -37,6 +38,7 @@ class Ranked(NamedTuple):
     report: Report
     table: pd.DataFrame
     earlier: bool
+    network_track: str = ""  # whose output gave the network's allele scores, if there are any
 
 
 class Sources(TypedDict):
@@ -54,10 +56,14 @@ class About(TypedDict):
     made: str  # in ISO 8601
     statuses: dict[str, int]  # the number of variants with each
     sources: Sources
+    network_track: NotRequired[str]
 
 
-def _sources(study: Study, cell: str) -> Sources:
+def _sources(study: Study, cell: str, network_track: str) -> Sources:
+    """A ranking without the network's scores stays current when the network is built."""
     tasks: list[AnyTask | None] = [default_prediction(study, cell), GENES.task(study.spec), GENOME.task(study.spec)]
+    if network_track:
+        tasks.append(BindingNet(cell))
     keys = [study.results.keys.of(task) for task in tasks if task]
     return Sources(inputs=[key.subject for key in keys], methods=[str(VERSION), *(key.method for key in keys)])
 
@@ -92,6 +98,11 @@ class StoredRanking(Reported):
         """The cell line whose loops were predicted."""
         return self.about["cell"]
 
+    @property
+    def network_track(self) -> str:
+        """The track for which the network scored the alleles; empty if it did not."""
+        return self.about.get("network_track", "")
+
     def variants_for(self, study: Study) -> pd.DataFrame:
         """Its variants, if the study is still on the assembly that they were read for."""
         if not self.about["chromosomes"].items() <= study.assembly.sizes.items():
@@ -104,7 +115,7 @@ class StoredRanking(Reported):
     def standing(self, study: Study) -> Standing:
         """Whether ranking the variants today would give the same, and if not, what has changed."""
         try:
-            today = _sources(study, self.cell)
+            today = _sources(study, self.cell, self.network_track)
         except InputError:  # its cell line, or that line's peaks, have left the study
             return "other inputs"
         then = self.about["sources"]
@@ -130,7 +141,7 @@ def _folder(study: Study) -> Path:
 
 def save_ranking(study: Study, key: str, ranked: Ranked) -> None:
     """Stores it in the place of any with this key."""
-    sources = _sources(study, ranked.cell)
+    sources = _sources(study, ranked.cell, ranked.network_track)
     if ranked.earlier:
         sources["methods"] = []
     statuses = {str(status): int(count) for status, count in ranked.table["status"].value_counts(sort=False).items()}
@@ -141,6 +152,7 @@ def save_ranking(study: Study, key: str, ranked: Ranked) -> None:
         made=datetime.now().astimezone().isoformat(),
         statuses=statuses,
         sources=sources,
+        network_track=ranked.network_track,
     )
     parts = [
         StoredRanking.about(about),

@@ -15,6 +15,7 @@ from ....core.analyses.variants.genes import (
     VISIBLE_CHANGE,
     affected_genes,
 )
+from ....core.analyses.variants.network_scores import NETWORK_CHANGE
 from ....core.analyses.variants.one_variant import changed_pairs, edits_of, motif_effect
 from ....core.features.motifs import MotifMatrix, matrix_of
 from ....core.genome.dna import LETTERS
@@ -117,6 +118,9 @@ def headline(view: View) -> Iterator[Block]:
         what = "the most damaging change of one base" if variant.ref else "a change"
         words = f"An illustration, not a known variant: {what} at a strong loop's anchor. {words}"
     yield Text(words, "finding" if shown else "lead", browser)
+    network_change = getattr(variant, NETWORK_CHANGE, np.nan)
+    if not np.isnan(network_change):
+        yield Text(f"By the binding network, it multiplies the odds of binding by {2**network_change:.2g}.")
     if variant.status == Status.WORST_CASE and not GENOME.task(view.study.spec):
         words = "With a genome, LoopScope works out what a variant does to the motif instead."
         yield Text(words, link=("Add one on the Data page.", "/data"))

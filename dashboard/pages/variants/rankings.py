@@ -10,6 +10,7 @@ from dash import html
 from ....core.analyses.prediction.tasks import can_predict
 from ....core.analyses.variants.consequences import Status
 from ....core.analyses.variants.genes import NOTABLE_CHANGE
+from ....core.analyses.variants.network_scores import NETWORK_CHANGE, allele_network
 from ....core.analyses.variants.stored import Standing, StoredRanking
 from ....core.io.alleles import Kind
 from ...blocks import Block, Button, Choice, Controls, Field, Table, Text
@@ -28,7 +29,10 @@ _STANDINGS: dict[Standing, str] = {
 }
 _HINT = "chr20:328,545 C>A or chr8:128M-129M inversion"
 # In pixels, so that all up to the genes shows on a small laptop.
-_COLUMN_WIDTHS = {"Rank": 85, "Variant": 110, "Change": 95, "Binding change": 95, "Predicted change": 100, "Genes": 200}
+_COLUMN_WIDTHS = {
+    "Rank": 85, "Variant": 110, "Change": 95, "Binding change": 95, "Network change": 95, "Predicted change": 100,
+    "Genes": 200,
+}  # fmt: skip
 
 
 def _made(ranking: StoredRanking) -> str:
@@ -117,6 +121,8 @@ def summary(view: View) -> Iterator[Block]:
         if not view.session.read_only:
             cell = state.cell(view)
             yield Controls([Button(f"Renew it in {cell}", action=["rank-again", shown.key, cell], primary=True)])
+    elif not (shown.network_track or view.session.read_only) and allele_network(view.study, shown.cell):
+        yield Controls([Button("Add the binding network's allele scores", action=["rank-again", shown.key, shown.cell])])
     yield _statuses(view, shown)
 
 
@@ -131,6 +137,7 @@ def _as_read(rows: pd.DataFrame) -> pd.DataFrame:
         "Change": (rows["ref"] + ">" + rows["alt"]).where(spelled, rows["kind"]),
         "Status": rows["status"],
         "Binding change": rows["binding_change"],
+        **({"Network change": rows[NETWORK_CHANGE]} if NETWORK_CHANGE in rows else {}),
         "Predicted change": rows["predicted_change"],
         "Genes": rows["genes"],
         "Score lost": rows["lost"],
@@ -157,6 +164,8 @@ def ranked_table(view: View) -> Iterator[Block]:
             f"Predictions, not measurements. A variant could change loops from a predicted change of {NOTABLE_CHANGE}. "
             "A worst case takes the site as lost. Positions are 1-based. Click a row to see its motif, loops and genes."
         )
+        if shown.network_track:
+            caption += f" The network change is for {shown.network_track}; the ranking does not use it."
         yield Table(
             "variants",
             _title(view, shown, which),

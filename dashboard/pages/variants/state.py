@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from ....core.analyses.prediction.tasks import Prediction, default_prediction
+from ....core.analyses.variants.network_scores import allele_network
 from ....core.analyses.variants.one_variant import illustration
 from ....core.analyses.variants.ranking import rank_variants
 from ....core.analyses.variants.stored import StoredRanking, stored_rankings
@@ -112,10 +113,12 @@ def _illustration(view: View) -> str:
 
 
 def _ranked_alone(view: View, text: str) -> pd.DataFrame:
-    def make() -> pd.DataFrame:
-        return rank_variants(what_if(view), read_typed_variant(text, view.study.assembly))
+    network = allele_network(view.study, cell(view))
 
-    return remembered(view, make, "typed variant", text)
+    def make() -> pd.DataFrame:
+        return rank_variants(what_if(view), read_typed_variant(text, view.study.assembly), network)
+
+    return remembered(view, make, "typed variant", text, network and network.result.path)
 
 
 @dataclass(frozen=True)
