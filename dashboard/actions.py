@@ -12,6 +12,7 @@ from .pages import page_at
 from .pages.browser.added_lanes import add_lane
 from .pages.compare import delete_saved_subset, restore_subset, run_new_subset
 from .pages.data.saving import use_sites
+from .pages.sequence.binding import get_shape_tables
 from .pages.variants.actions import rank_again, rank_file, remove
 from .view import PAGE, View, blocks_of
 
@@ -89,6 +90,7 @@ ACTIONS: dict[str, Callable[..., str | None]] = {
     "use-sites": use_sites,
     "run-subset": run_new_subset,
     "add-lane": add_lane,
+    "shape-tables": get_shape_tables,
     "rank-variants": rank_file,
     "rank-again": rank_again,
     "remove-ranking": remove,

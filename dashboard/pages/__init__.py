@@ -19,6 +19,7 @@ from . import (
     overview,
     paper,
     predictions,
+    sequence,
     transfer,
     trust,
     variants,
@@ -26,7 +27,7 @@ from . import (
 
 GROUPS = {
     "Explore": [overview.PAGE, browser.PAGE, differences.PAGE],
-    "Explain": [importance.PAGE, models.PAGE, compare.PAGE, assays.PAGE],
+    "Explain": [importance.PAGE, models.PAGE, compare.PAGE, assays.PAGE, sequence.PAGE],
     "Predict": [predictions.PAGE, variants.PAGE, transfer.PAGE, expression.PAGE],
     "Check": [trust.PAGE, paper.PAGE],
     "Data": [data.PAGE],

@@ -187,7 +187,7 @@ def tracks(view: View) -> Iterator[Block]:
 
     caption = " ".join(
         [
-            "Drag, scroll or use ← → + − to move. Click an arc for its details, or a site for what-if.",
+            "Drag, scroll or use ← → + − to move. Click an arc for its details, or a site for what-if and its DNA.",
             *dict.fromkeys(about_scores),
             "Tracks show the highest value in each pixel.",
         ]

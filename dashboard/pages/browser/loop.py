@@ -25,6 +25,7 @@ from ...wording import MODEL_LABELS, length
 from ..model_names import model_words
 from ..pair_tables import observed_words, pair_link, pair_table
 from . import state
+from .to_sequence import sequence_buttons
 
 _SHAP = "Contribution to the log-odds"
 _REASONS = 10
@@ -140,6 +141,7 @@ def loop_scores(view: View) -> Iterator[Block]:
     yield Controls(
         [
             Button("Zoom to its window", pair_link(pair_table(pair).iloc[0], "")),
+            *sequence_buttons(view, cell, loop=f"{chrom}:{left + 1}-{right + 1}"),
             Button("Clear the selection", link(loop=None)),
         ]
     )

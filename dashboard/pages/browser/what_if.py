@@ -26,6 +26,7 @@ from ..pair_tables import pair_link, pair_table
 from ..study_data import annotated
 from . import state
 from .arcs import draw_changed, with_links
+from .to_sequence import sequence_buttons
 
 _REACH = length(SNAP_REACH)
 _LABELS = {
@@ -187,7 +188,8 @@ def edit_controls(view: View) -> Iterator[Block]:
     undo = [Button("Undo", link(edits=made[:-1] or None))] if made else []
     close = Button("Close", link(edits=None, site=None, region=None, whatif=None, factor=None, bases=None))
     title = f"What if… site {site[0]}:{site[1] + 1:,}" if site else "What if… click a diamond in the Sites lane"
-    yield Controls([html.Strong(title, className="field"), *undo, close])
+    explained = sequence_buttons(view, cell, site=f"{site[0]}:{site[1] + 1}") if site else []
+    yield Controls([html.Strong(title, className="field"), *explained, *undo, close])
     if site:
         yield from _site_controls(view, *site)
     elif asked and view.peek(Sites(cell)):
