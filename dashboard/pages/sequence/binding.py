@@ -14,7 +14,7 @@ from ....core.learning.deep import INSTALL_HINT, has_torch
 from ....core.study.inputs.genome import GENOME
 from ....core.study.shape_tables import FOLDER_VARIABLE, has_shape_tables, shape_tables, uses_shapes
 from ...blocks import Block, Button, Chart, Controls, Text
-from ...figures.charts import LOW, Marks, bars, dots
+from ...figures.charts import Marks, bars, dots
 from ...figures.theme import BLUE, GREEN, GREY, GROUP_COLOURS, ORANGE, PINK, RED
 from ...jobs import Job
 from ...view import JOBS, View, link

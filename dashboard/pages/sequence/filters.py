@@ -47,7 +47,9 @@ def filters(view: View) -> Iterator[Block]:
     if not result:
         return
     rows, settings = result.filters, state.settings(view)
-    pages = {str(first + 1): f"{first + 1}–{min(first + _AT_A_TIME, len(rows))}" for first in range(0, len(rows), _AT_A_TIME)}
+    pages = {
+        str(first + 1): f"{first + 1}–{min(first + _AT_A_TIME, len(rows))}" for first in range(0, len(rows), _AT_A_TIME)
+    }
     ranks = view.pick("Rank by influence", "filters", pages)
     yield Controls([ranks])
     first = int(str(ranks.value)) - 1

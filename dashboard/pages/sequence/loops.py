@@ -16,7 +16,7 @@ from ....core.analyses.sequence.transfer import (
 from ....core.learning.algorithms.registry import MAIN_ALGORITHM
 from ....core.learning.deep import INSTALL_HINT, has_torch
 from ...blocks import Block, Chart, Text
-from ...figures.theme import BLUE, GREY, MODEL_COLOURS, PINK, RED, SKY
+from ...figures.theme import GREY, MODEL_COLOURS, PINK, RED, SKY
 from ...view import View
 from ...wording import MODEL_LABELS, NEGATIVE_LABELS
 from . import state

@@ -1,22 +1,15 @@
 """What the address asks the Sequence page to show, and what its sections share."""
 
 import re
-from collections.abc import Iterable, Iterator
 from typing import Any
 
-import pandas as pd
-
 from ....core.analyses.sequence.analysis import has_sequence_models, main_track
-from ....core.analyses.sequence.table import COLUMNS, SequenceScores
 from ....core.analyses.sequence.windows import peak_tracks
 from ....core.engine.task import R, Task
 from ....core.errors import InputError
 from ....core.learning.deep import has_torch
-from ...blocks import Text
-from ...figures.charts import HIGH, LOW
 from ...settings import CELL_LINE
 from ...view import NotBuilt, View
-
 
 
 def cells(view: View) -> list[str]:

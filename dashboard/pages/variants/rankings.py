@@ -122,7 +122,9 @@ def summary(view: View) -> Iterator[Block]:
             cell = state.cell(view)
             yield Controls([Button(f"Renew it in {cell}", action=["rank-again", shown.key, cell], primary=True)])
     elif not (shown.network_track or view.session.read_only) and allele_network(view.study, shown.cell):
-        yield Controls([Button("Add the binding network's allele scores", action=["rank-again", shown.key, shown.cell])])
+        yield Controls(
+            [Button("Add the binding network's allele scores", action=["rank-again", shown.key, shown.cell])]
+        )
     yield _statuses(view, shown)
 
 
