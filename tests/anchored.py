@@ -31,6 +31,6 @@ def write_anchored(folder):
     write_peaks(folder / "CTCF.narrowPeak", sites, rng.uniform(5, 50, len(sites)))
     (folder / "study.toml").write_text(
         'assembly = "toy.chrom.sizes"\ngenome = "toy.fa"\nsimulated = true\n[settings]\nmax_span = 50000\n'
-        '[cell_lines.A]\nloops = "loops.bedpe"\n[cell_lines.A.tracks]\nCTCF = "CTCF.narrowPeak"\n'
+        '[cell_lines.A]\nsites = "CTCF"\nloops = "loops.bedpe"\n[cell_lines.A.tracks]\nCTCF = "CTCF.narrowPeak"\n'
     )
     return api.Study(folder, threads=1)

@@ -72,12 +72,12 @@ def _rows(view: View, results: list[SequenceScores | None]) -> pd.DataFrame:
 def _input_words(model: str, features: str) -> str:
     if model in _ESTIMATORS:
         return _FEATURES.get(features, features)
-    return f"Best match to {features}" if model == MOTIF else "The bases themselves"
+    return "Best motif match" if model == MOTIF else "The bases themselves"
 
 
 def _model_words(row: pd.Series) -> str:
     if row["model"] in _ESTIMATORS:
-        return f"the {_MODELS[row['model']].lower()} on “{_input_words(row['model'], row['features'])}”"
+        return f"the {_MODELS[row['model']].lower()} on {_FEATURES.get(row['features'], row['features']).lower()}"
     return "the best motif match" if row["model"] == MOTIF else "the network"
 
 
@@ -123,10 +123,11 @@ def by_features(view: View) -> Iterator[Block]:
     inputs = [_input_words(model, features) for model, features in rows[["model", "features"]].to_numpy()]
     table = measures(rows, Input=inputs, Model=rows["model"].map(_MODELS))
     table = table.sort_values("Model", key=lambda models: models.map(list(_COLOURS).index), kind="stable")
+    motif = "".join(f" The motif is {name}." for name in rows["features"][rows["model"] == MOTIF].unique())
     for negatives, of_kind in table.groupby("Negatives"):
         figure = auroc_dots(of_kind, table, _COLOURS)
         title = f"{track} peaks of {cell} against {_AGAINST[negatives]}"
-        caption = f"{_NEGATIVES[negatives]} {INTERVALS}"
+        caption = f"{_NEGATIVES[negatives]}{motif} {INTERVALS}"
         yield Chart(f"auroc-{negatives}", title, figure, of_kind, caption, settings=state.settings(view))
     windows = view.peek(BindingWindows(cell, track))
     if windows:
