@@ -50,7 +50,7 @@ def saliency_over_mutagenesis(title: str, first: int, heights: Array, changes: A
         "hovertemplate": "%{x:,d} to %{y}: %{z:+.2f}<extra></extra>",
         "colorbar": {"title": {"text": plain(unit), "side": "right"}, "thickness": 10, "outlinewidth": 0},
     }
-    ticks = {_LOGO_GAP + _LOGO_HEIGHT / 2: "Saliency", **dict(zip(rows, LETTERS, strict=False))}
+    ticks = {_LOGO_GAP + _LOGO_HEIGHT / 2: f"Saliency,<br>up to {above:.2g}", **dict(zip(rows, LETTERS, strict=False))}
     y_range = [rows[-1] - 0.5, _LOGO_GAP + _LOGO_HEIGHT]
     return figure(
         [cells, *logo_traces(heights, first - 0.5, baseline, scale)],

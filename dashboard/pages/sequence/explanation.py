@@ -62,8 +62,8 @@ def _chart(view: View, name: str, title: str, chrom: str, why: Explanation, pred
 def _worst_change(chrom: str, why: Explanation) -> str:
     place, base = np.unravel_index(why.mutagenesis.argmin(), why.mutagenesis.shape)
     return (
-        f"{chrom}:{why.start + place + 1:,} {LETTERS[why.bases[place]]}>{LETTERS[base]}, which takes the odds to "
-        f"{2 ** why.mutagenesis[place, base]:.1%} of what they were"
+        f"{chrom}:{why.start + place + 1:,} {LETTERS[why.bases[place]]}>{LETTERS[base]}, which lowers the odds "
+        f"{2 ** -why.mutagenesis[place, base]:,.1f}-fold"
     )
 
 
@@ -88,11 +88,11 @@ def _site(view: View) -> Iterator[Block]:
         opening = ""
     else:
         chrom, position = _strong_site(view.need(BindingNet(cell)), track)
-        opening = f", the {track} peak that it is surest of"
+        opening = f", the peak that the network is surest of"
     why, place = _bound(view, chrom, position), f"{chrom}:{position + 1:,}"
     around = Locus(chrom, position - _BROWSED, position + _BROWSED).fitted(view.study.assembly)
     yield Text(
-        f"At {place}{opening}, the network scores {track} binding in {cell} {why.prediction:.2f} on a scale of 0 to 1. "
+        f"At {place}{opening}, {track} binding in {cell} scores {why.prediction:.2f} on a scale of 0 to 1. "
         f"The most damaging change of one base is {_worst_change(chrom, why)}.",
         "finding",
         ("Open it in the Browser.", link("/browser", cell=cell, locus=str(around), site=f"{chrom}:{position + 1}")),
@@ -111,12 +111,15 @@ def _loop(view: View) -> Iterator[Block]:
         key = "loop", result.path, chrom, left, right
         anchors = view.session.cache.remember(lambda: explain_loop(study, result, chrom, left, right), *key)
         predicted = "a loop"
-        words = f"From its anchors' DNA, the fine-tuned network scores {place} {anchors[0].prediction:.2f} in {cell}"
+        words = (
+            f"From the DNA of its anchors, the fine-tuned network of {cell} gives the loop {place} a score of "
+            f"{anchors[0].prediction:.2f}"
+        )
     else:
         anchors = [_bound(view, chrom, summit) for summit in (left, right)]
         predicted = f"{state.track(view)} binding"
         words = (
-            f"{cell} has no network of loops. That of {predicted} scores the anchors of {place} "
+            f"{cell} has no network of loops. That of {predicted} gives the anchors of {place} the scores "
             f"{anchors[0].prediction:.2f} and {anchors[1].prediction:.2f}"
         )
     weakest = min(anchors, key=lambda why: why.mutagenesis.min())

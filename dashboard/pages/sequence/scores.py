@@ -21,6 +21,7 @@ _HEADINGS = {
     "rows": "Tested",
 }
 _AXIS_MARGIN = 0.02
+_AROUND_THE_PLOT, _PIXELS_A_DOT = 160, 9  # in half a page the legend takes several rows
 
 
 def summaries(results: Iterable[SequenceScores | None]) -> pd.DataFrame:
@@ -44,4 +45,5 @@ def auroc_dots(table: pd.DataFrame, side_by_side: pd.DataFrame, colours: Mapping
     figure = dots(table, "Input", AUROC, Marks("Model", colours), CHANCE)
     lowest = min(CHANCE, side_by_side[[AUROC, LOW]].min().min())
     figure["layout"]["xaxis"]["range"] = [lowest - _AXIS_MARGIN, 1 + _AXIS_MARGIN]
+    figure["layout"]["height"] = _AROUND_THE_PLOT + _PIXELS_A_DOT * len(colours) * table["Input"].nunique()
     return figure
