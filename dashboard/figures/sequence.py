@@ -37,7 +37,7 @@ def saliency_over_mutagenesis(title: str, first: int, heights: Array, changes: A
     scale = _LOGO_HEIGHT / ((above + below) or 1)
     baseline = _LOGO_GAP + scale * below
     reach = float(np.abs(changes).max()) or 1
-    rows = [-row for row in range(UNKNOWN)]
+    rows = [-float(row) for row in range(UNKNOWN)]
     cells = {
         "type": "heatmap",
         "z": packed(changes.T),

@@ -16,7 +16,7 @@ from ....core.study.shape_tables import FOLDER_VARIABLE, has_shape_tables, shape
 from ...blocks import Block, Button, Chart, Controls, Text
 from ...figures.charts import Marks, bars, dots
 from ...figures.theme import BLUE, GREEN, GREY, GROUP_COLOURS, ORANGE, PINK, RED
-from ...jobs import Job
+from ...jobs import Job, Lane
 from ...view import JOBS, View, link
 from ...wording import group_label
 from . import state
@@ -206,4 +206,8 @@ def by_track(view: View) -> Iterator[Block]:
 
 def get_shape_tables(view: View) -> None:
     """Queues their download."""
-    view.session.lanes.asked.add(Job("Getting the shape tables", lambda job, _: shape_tables(job.report)))
+
+    def work(job: Job, lane: Lane) -> None:
+        shape_tables(job.report)
+
+    view.session.lanes.asked.add(Job("Getting the shape tables", work))

@@ -88,7 +88,7 @@ def _site(view: View) -> Iterator[Block]:
         opening = ""
     else:
         chrom, position = _strong_site(view.need(BindingNet(cell)), track)
-        opening = f", the peak that the network is surest of"
+        opening = ", the peak that the network is surest of"
     why, place = _bound(view, chrom, position), f"{chrom}:{position + 1:,}"
     around = Locus(chrom, position - _BROWSED, position + _BROWSED).fitted(view.study.assembly)
     yield Text(
