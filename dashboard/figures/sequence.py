@@ -24,7 +24,7 @@ def _floor(y: float) -> dict[str, object]:
 
 def _position_axis(title: str, first: int, width: int) -> dict[str, object]:
     """Its ticks are round, and keep clear of the ends, where a long coordinate would stick out."""
-    step = next(step for step in (5, 10, 20, 50, 100, 200, 500, width) if width / step <= _TICKS)
+    step = next(step for step in (5, 10, 20, 50, 100, 200, 500, width) if width // step <= _TICKS)
     clear = width // 10
     ticks = [place for place in range(first + clear, first + width - clear) if place % step == 0]
     labels = [f"{place:,}" for place in ticks]
@@ -71,4 +71,4 @@ def motif_logos(labels: Sequence[str], motifs: Sequence[Array]) -> Figure:
     ]
     length = max(map(len, motifs))
     x = axis("Position (a full row is 2 bits)", range=[0.5, length + 0.5], tickvals=[1, *range(5, length + 1, 5)])
-    return figure(traces, 80 + 52 * len(motifs), xaxis=x, yaxis=downward(labels), shapes=list(map(_floor, floors)))
+    return figure(traces, 80 + 48 * len(motifs), xaxis=x, yaxis=downward(labels), shapes=list(map(_floor, floors)))

@@ -13,15 +13,14 @@ from ...figures.sequence import motif_logos
 from ...view import View
 from . import state
 
-_AT_A_TIME = 8
+_AT_A_TIME = 16
 _HEADINGS = {
     "filter": "Filter",
-    "match": "Best JASPAR match",
-    "jaspar_id": "JASPAR ID",
+    "match": "Match",
+    "jaspar_id": "ID",
     "similarity": "Similarity",
-    "track": "Matters most for",
+    "track": "Track",
     "influence": "Influence",
-    "sites": "Peaks in its logo",
 }
 
 
@@ -60,21 +59,20 @@ def filters(view: View) -> Iterator[Block]:
     ]
     yield Chart(
         "filters",
-        f"The network's filters in {cell}, ranks {pages[str(ranks.value)]}, with their best JASPAR match",
+        f"The network's filters in {cell} as logos, ranks {pages[str(ranks.value)]}",
         motif_logos(labels, list(result.probabilities[shown])),
         _chances(result, shown),
         "A filter is a pattern that the network taught itself to look for. Its logo is of the DNA that it fits best in "
-        "held-out peaks. In brackets is the similarity to the match, where 1 is identical.",
+        "held-out peaks. Brackets give its similarity to the best JASPAR match, where 1 is identical.",
         settings=settings,
     )
     table = rows[list(_HEADINGS)].rename(columns=_HEADINGS)
     yield Table(
         "filter-matches",
-        f"All filters of the network in {cell}",
+        f"The network's filters in {cell} and their best JASPAR match",
         table,
-        "Influence is how far the log2 odds of that track move when the filter is silenced. A match names a like "
-        "motif, which related proteins share; it does not prove which one binds.",
+        "The track is the one that moves most when the filter is silenced, and the influence is how far, in log2 odds. "
+        "A match names a like motif, which related proteins share; it does not prove which one binds.",
         wide=False,
-        long=True,
         settings=settings,
     )
