@@ -65,6 +65,9 @@ def right_sign(score: np.ndarray, measured: np.ndarray) -> float:
 
 
 def spearman(score: np.ndarray, measured: np.ndarray) -> float:
+    """A score that is the same for all SNPs, as the motif's is in some resamples, ranks nothing."""
+    if np.ptp(score) == 0:
+        return 0.0
     return float(np.corrcoef(rankdata(score), rankdata(measured))[0, 1])
 
 

@@ -83,11 +83,11 @@ def _model_words(row: pd.Series) -> str:
 
 def headline(view: View) -> Iterator[Block]:
     """One sentence: the best model against genomic negatives, and the best of each other kind."""
-    cell, track = state.cell(view), state.track(view)
+    cell, track = state.cell(view), state.track_words(view)
     rows = _rows(view, _results(view, asking=False))
     rows = rows[rows["negatives"] == GENOMIC].sort_values("auroc", ascending=False)
     if rows.empty:
-        yield Text(f"Can DNA alone tell where {track} has peaks in {cell}? No model of that is stored yet.", "lead")
+        yield Text(f"Can DNA alone tell where the {track} peaks of {cell} lie? No model of that is stored yet.", "lead")
         return
     kinds = rows["model"].where(~rows["model"].isin(list(_ESTIMATORS)), "counts")
     best, *others = (row for _, row in rows[~kinds.duplicated()].iterrows())
@@ -126,13 +126,13 @@ def by_features(view: View) -> Iterator[Block]:
     motif = "".join(f" The motif is {name}." for name in rows["features"][rows["model"] == MOTIF].unique())
     for negatives, of_kind in table.groupby("Negatives"):
         figure = auroc_dots(of_kind, table, _COLOURS)
-        title = f"{track} peaks of {cell} against {_AGAINST[negatives]}"
+        title = f"{cell}: {state.track_words(view)} peaks against {_AGAINST[negatives]}"
         caption = f"{_NEGATIVES[negatives]}{motif} {INTERVALS}"
         yield Chart(f"auroc-{negatives}", title, figure, of_kind, caption, settings=state.settings(view))
     windows = view.peek(BindingWindows(cell, track))
     if windows:
         how = f"Models read {READ_WIDTH} bp around each summit, and are tested on DNA that they never saw."
-        yield Text(f"{how} {track} {windows.report}")
+        yield Text(f"{how} {cell} {state.track_words(view)} {windows.report}")
     yield from skipped(result for result in results if result and result.summary.empty)
     if not has_shape_tables(view.study.spec) and not rows["features"].eq("all").any():
         yield from _without_shapes(view)
@@ -161,7 +161,8 @@ def kmers(view: View) -> Iterator[Block]:
     }
     table = pd.DataFrame(columns)
     marks = Marks("Direction", {"More common in peaks": RED, "Less common in peaks": BLUE})
-    about, settings = f"{track} in {cell}, {_ESTIMATORS[str(model.value)].lower()}", state.settings(view)
+    about = f"{state.track_words(view)} peaks of {cell}, {_ESTIMATORS[str(model.value)].lower()}"
+    settings = state.settings(view)
     yield Chart(
         "kmers",
         f"The most telling {features.value}: {about}",

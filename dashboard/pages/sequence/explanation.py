@@ -82,12 +82,12 @@ def _bound(view: View, chrom: str, position: int) -> Explanation:
 
 
 def _site(view: View) -> Iterator[Block]:
-    cell, track = state.cell(view), state.track(view)
+    cell, track = state.cell(view), state.track_words(view)
     if view.text("site"):
         chrom, (position,) = state.positions(view, "site", 1)
         opening = ""
     else:
-        chrom, position = _strong_site(view.need(BindingNet(cell)), track)
+        chrom, position = _strong_site(view.need(BindingNet(cell)), state.track(view))
         opening = ", the peak that the network is surest of"
     why, place = _bound(view, chrom, position), f"{chrom}:{position + 1:,}"
     around = Locus(chrom, position - _BROWSED, position + _BROWSED).fitted(view.study.assembly)
@@ -117,7 +117,7 @@ def _loop(view: View) -> Iterator[Block]:
         )
     else:
         anchors = [_bound(view, chrom, summit) for summit in (left, right)]
-        predicted = f"{state.track(view)} binding"
+        predicted = f"{state.track_words(view)} binding"
         words = (
             f"{cell} has no network of loops. That of {predicted} gives the anchors of {place} the scores "
             f"{anchors[0].prediction:.2f} and {anchors[1].prediction:.2f}"

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from ....core.analyses.sequence.analysis import has_sequence_models, main_track
-from ....core.analyses.sequence.windows import peak_tracks
+from ....core.analyses.sequence.windows import SITES, peak_tracks
 from ....core.engine.task import R, Task
 from ....core.errors import InputError
 from ....core.learning.deep import has_torch
@@ -27,6 +27,11 @@ def cell(view: View) -> str:
 def track(view: View) -> str:
     """The chosen peak track."""
     return view.choice("track", peak_tracks(view.study, cell(view)), main_track(view.study, cell(view)))
+
+
+def track_words(view: View) -> str:
+    """What stands before “peaks” or “binding”. A peak file of sites has no track's name."""
+    return "anchor-site" if track(view) == SITES else track(view)
 
 
 def settings(view: View) -> dict[str, str]:
