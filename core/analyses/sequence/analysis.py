@@ -44,13 +44,14 @@ def main_track(study: Study, cell: str) -> str | None:
     return spelling_in(tracks, _CTCF) or next(iter(tracks), None)
 
 
-def _rests_on_ctcf(study: Study, track: str) -> bool:
+def rests_on_ctcf(study: Study, track: str) -> bool:
+    """Whether its peaks are those of CTCF or cohesin, or the sites of loops."""
     return track == SITES or study.group(track) == "architectural"
 
 
 def has_baseline(study: Study, track: str) -> bool:
     """Whether the motif says anything of this track: the study gives its own, or it is CTCF or cohesin."""
-    return bool(MOTIF_MATRIX.source(study.spec)) or _rests_on_ctcf(study, track)
+    return bool(MOTIF_MATRIX.source(study.spec)) or rests_on_ctcf(study, track)
 
 
 def has_sequence_models(study: Study) -> bool:
@@ -109,7 +110,7 @@ class Choice:
     def _baseline_tracks(self, study: Study, cell: str) -> list[str]:
         """Unasked, the motif scores only where it means something, but there beside the network's other tracks too."""
         chosen = [track for track in self.tracks_in(study, cell) if self.models or has_baseline(study, track)]
-        others = [] if self.tracks else [track for track in peak_tracks(study, cell) if _rests_on_ctcf(study, track)]
+        others = [] if self.tracks else [track for track in peak_tracks(study, cell) if rests_on_ctcf(study, track)]
         return list(dict.fromkeys([*chosen, *others]))
 
     def binding_tasks(self, study: Study) -> Iterator[MotifBaseline | BindingFit]:

@@ -10,6 +10,7 @@ from ...learning.deep import has_torch
 from ...study.inputs.genome import GENOME
 from ...study.names import spelling_in
 from ...study.study import Study
+from ..sequence.analysis import rests_on_ctcf
 from ..sequence.explain import allele_scores
 from ..sequence.network import BindingNet, NetworkScores
 from .consequences import Status, site_hits
@@ -26,11 +27,11 @@ class AlleleNetwork(NamedTuple):
 
 
 def allele_network(study: Study, cell: str) -> AlleleNetwork | None:
-    """The cell line's network if it is built and can run here, with its CTCF or else its cohesin. It builds nothing."""
+    """The cell line's network if it is built and can run here, with its CTCF, or else its sites or cohesin."""
     result = study.results.current(BindingNet(cell)) if has_torch() and GENOME.source(study.spec) else None
     if result is None:
         return None
-    tracks = [track for track in result.tracks if study.group(track) == "architectural"]
+    tracks = [track for track in result.tracks if rests_on_ctcf(study, track)]
     return AlleleNetwork(result, spelling_in(tracks, "CTCF") or tracks[0]) if tracks else None
 
 
