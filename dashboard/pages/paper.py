@@ -93,22 +93,24 @@ def dropout(view: View) -> Iterator[Block]:
     cell = (tried or view.mapped_cells)[0]
     with_dropout = view.get(Fit(cell, algorithm=DropoutNetwork.name, protocol="paper"))
     without = view.peek(Fit(cell, algorithm=DeepNetwork.name, protocol="paper"))
-    row: dict[str, object] = {
-        "Accuracy with dropout, this study": with_dropout.summary["accuracy"] if with_dropout else None,
-        "Accuracy without, this study": without.summary["accuracy"] if without else None,
-    }
-    theirs = ", ".join(f"{accuracy:.2f} in {name}" for name, accuracy in published.DROPOUT_ACCURACY.items())
+    row: dict[str, float | None] = {}
+    shown = {}
+    for column, result in (("with dropout", with_dropout), ("without dropout", without)):
+        label = f"Accuracy {column}, this study"
+        row[label] = result.summary["accuracy"] if result else None
+        shown[label] = f"{row[label]:.3f}" if result else "not built"
     if tried and not view.study.spec.simulated:
-        row["Accuracy with dropout, published"] = published.DROPOUT_ACCURACY[cell.upper()]
-    data = pd.DataFrame([row])
-    shown = data.map(lambda accuracy: "not built" if accuracy is None else f"{round(accuracy, 3):g}")
+        label = "Accuracy with dropout, published"
+        row[label] = published.DROPOUT_ACCURACY[cell.upper()]
+        shown[label] = f"{row[label]:.2f}"
+    theirs = ", ".join(f"{accuracy:.2f} in {name}" for name, accuracy in published.DROPOUT_ACCURACY.items())
     yield Table(
         "dropout",
         f"The paper's network with dropout: {subject(view, cell, tracks=view.label('all'))}",
-        data,
-        "Layers of 120, 30 and 10 units; in training, a fifth of the first two layers' units are silenced at random. "
+        pd.DataFrame([row]),
+        "The paper's layers have 120, 30 and 10 units. In training, a fifth of the first two are silenced at random. "
         f"{published.SOURCE} published an accuracy of {theirs}, on their data. A default build leaves it out.",
-        shown=shown,
+        shown=pd.DataFrame([shown]),
     )
 
 
