@@ -9,6 +9,8 @@ from loopscope.core.analyses.check.findings import check_tasks
 from loopscope.core.analyses.registry import ANALYSES
 from loopscope.core.analyses.sequence.binding import BindingFit, MotifBaseline
 from loopscope.core.analyses.sequence.filters import BindingFilters
+from loopscope.core.analyses.sequence.loops import LoopBaselines, LoopNet
+from loopscope.core.analyses.sequence.transfer import TransferredLoopNet
 
 RELEASED = FILES / "format-1-all"
 _WHOLE_ANALYSES = [name for name in ANALYSES if name != "sequence"]
@@ -17,6 +19,9 @@ _SEQUENCE_TASKS = (  # one of each kind, since all would take long
     BindingFit("A", "RAD21", "genomic", "glmnet", "2-mers"),
     BindingFit("A", "RAD21", "shuffled", "rf", "MGW"),
     BindingFilters("A"),
+    LoopBaselines("A"),
+    LoopNet("A", features="both"),
+    TransferredLoopNet("A"),
 )
 _PLANS = (
     api.Plan(cell_lines=["A"], subsets=["all"], importance=False),

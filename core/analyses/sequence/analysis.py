@@ -1,10 +1,9 @@
 """The sequence models that a command or a build asks for, and their table."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import TypeAlias
 
 import pandas as pd
 
@@ -24,6 +23,8 @@ from ..analysis import Analysis, Request, Stage
 from ..balanced.fits import require_known
 from .binding import ESTIMATORS, MOTIF, BindingFit, MotifBaseline
 from .filters import BindingFilters
+from .loop_models import loop_baselines, loop_networks, loop_notes
+from .loops import LoopBaselines
 from .network import NETWORK, BindingNet
 from .table import COLUMNS, LOOPS, SequenceScores
 from .windows import GENOMIC, NEGATIVES, SHUFFLED, SITES, BindingWindows, genome_task, peak_tracks
@@ -32,10 +33,6 @@ log = logging.getLogger("loopscope")
 
 MODELS = (MOTIF, *ESTIMATORS, NETWORK)
 _CTCF = "CTCF"
-
-CellTasks: TypeAlias = Callable[[Study, str], Iterable[AnyTask]]
-# What needs PyTorch, for one cell line. The table has the rows of every task that gives `SequenceScores`.
-LOOP_MODELS: tuple[CellTasks, ...] = ()
 
 
 def main_track(study: Study, cell: str) -> str | None:
@@ -123,19 +120,25 @@ class Choice:
             for model, features in product(filter(self._wants, ESTIMATORS), self.features or FEATURE_SETS):
                 yield BindingFit(rows.cell, rows.track, rows.negatives, model, features)
 
+    def _loop_cells(self, study: Study) -> list[str]:
+        """The chosen cell lines with loops, if loop models are wanted."""
+        wanted = bool(spelling_in(self.tracks, LOOPS)) if self.tracks else self._wants(NETWORK) and not self.negatives
+        return [cell for cell in self.cells or study.cells if wanted and cell in study.mapped_cells]
+
+    def loop_baselines(self, study: Study) -> list[LoopBaselines]:
+        """The loop models that need no PyTorch."""
+        return [task for cell in self._loop_cells(study) for task in loop_baselines(study, cell)]
+
     def deep_tasks(self, study: Study) -> Iterator[AnyTask]:
-        """Those that do."""
-        wants_loops = (
-            bool(spelling_in(self.tracks, LOOPS)) if self.tracks else self._wants(NETWORK) and not self.negatives
-        )
+        """The models that need PyTorch."""
         for cell in self.cells or study.cells:
             if self._wants(NETWORK) and self.tracks_in(study, cell):
                 # A second network takes as long again, so shuffled negatives get one only when they are named.
                 yield from (BindingNet(cell, negatives) for negatives in self.negatives or [GENOMIC])
                 if has_jaspar() and GENOMIC in (self.negatives or NEGATIVES):
                     yield BindingFilters(cell)
-            if wants_loops and cell in study.mapped_cells:
-                yield from (task for tasks in LOOP_MODELS for task in tasks(study, cell))
+            if self._wants(NETWORK) and cell in self._loop_cells(study):
+                yield from loop_networks(study, cell)
 
     def prepare(self, study: Study, report: Reporter) -> None:
         """Gets the shape tables if an unbuilt model reads them, and warns of the models that cannot be built here."""
@@ -158,13 +161,14 @@ class Choice:
         """The tasks that can be built here: none that needs PyTorch or the shape tables, where those are absent."""
         with_shape = has_shape_tables(study.spec)
         tasks: list[AnyTask] = [task for task in self.binding_tasks(study) if with_shape or not _reads_shape(task)]
+        tasks += self.loop_baselines(study)
         if has_torch():
             tasks += self.deep_tasks(study)
         return list(dict.fromkeys(tasks))
 
     def table(self, study: Study) -> pd.DataFrame:
         """A row for each chosen model that is stored."""
-        table = _table_of(study, [*self.binding_tasks(study), *self.deep_tasks(study)])
+        table = _table_of(study, [*self.binding_tasks(study), *self.loop_baselines(study), *self.deep_tasks(study)])
         if self.tracks:
             table = table[
                 table["target"].isin([name for name in set(table["target"]) if spelling_in(self.tracks, name)])
@@ -180,6 +184,7 @@ class Choice:
             drawn = study.stored(windows)
             if drawn:
                 notes.append(f"{windows.cell} {windows.track} {drawn.report}")
+        notes += [note for cell in self._loop_cells(study) for note in loop_notes(study, cell)]
         notes += [result.skipped for result in _stored_scores(study, self.tasks(study)) if result.skipped]
         return list(dict.fromkeys(notes))
 
@@ -208,6 +213,7 @@ def _every_model(study: Study) -> Iterator[AnyTask]:
         for track, negatives in product(peak_tracks(study, cell), NEGATIVES):
             if study.stored(BindingWindows(cell, track, negatives)):
                 yield from Choice([cell], [track], [negatives], MODELS).binding_tasks(study)
+        yield from loop_baselines(study, cell)
         yield from Choice([cell]).deep_tasks(study)
         yield BindingNet(cell, SHUFFLED)
 

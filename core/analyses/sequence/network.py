@@ -2,22 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ...engine.parts import Entries, NumberedParts, Part
+from ...engine.parts import Entries, Part
 from ...engine.task import Task
 from ...errors import InputError
 from ...genome.arrays import Array
-from ...learning.algorithms.base import State
 from ...learning.cross_validation import cross_validate
 from ...learning.dataset import Dataset
 from ...learning.deep.binding import UNLABELLED, BindingNetwork
-from ...learning.splits import FOLDS, Holdout, row_folds
+from ...learning.splits import FOLDS
 from ...study.study import Study
-from .table import SequenceScores, scoring_methods, summary_rows
+from .fold_networks import FoldNetworks, network_entries
+from .table import scoring_methods, summary_rows
 from .windows import GENOMIC, READ_WIDTH, WIDTH, BindingWindows, holdout_of, peak_tracks, sequence_splits, too_few
 
 NETWORK = "cnn"
@@ -27,28 +27,14 @@ _FACTOR_WEIGHT = 4  # any other track's windows are seen this many times as ofte
 _TORCH_BYTES = 500e6
 
 
-class NetworkScores(SequenceScores):
+class NetworkScores(FoldNetworks):
     """Held-out scores, with chrom, position and fold, and the network of each fold."""
 
     tracks = Part[list[str]]()  # the network's outputs, in order; none if nothing could be trained
-    groups = Part[pd.DataFrame]()  # the genome's group, chrom, start and end, and the fold whose network never saw it
-    options = Part[dict[str, Any]]()
-    parameters = Part[list[str]]()  # the names of the arrays of weights
-    weights = NumberedParts[Array]()  # by fold and name
-
-    def state(self, fold: int) -> State:
-        """What the fold's network saved. Reading it needs no PyTorch."""
-        return {"options": self.options, **{name: self.weights(f"{fold}-{name}") for name in self.parameters}}
 
     def network(self, fold: int) -> BindingNetwork:
         """The network that was trained without this fold."""
         return BindingNetwork().load(self.state(fold))
-
-    def folds(self, chroms: Any, positions: Any) -> Array:
-        """For each place, the fold whose network never saw it, or -1 outside the genome."""
-        groups = self.groups
-        places = Holdout(groups.drop(columns="fold"), in_blocks=False).groups(chroms, positions)
-        return row_folds(pd.Series(places), dict(zip(groups["group"], groups["fold"], strict=True)))
 
     def output(self, track: str) -> int:
         """The track's column in the network's predictions."""
@@ -126,15 +112,4 @@ class BindingNet(Task[Study, NetworkScores]):
         fitted = cross_validate(Dataset(bases, targets, weights), estimator, sequence_splits(rows, study))
         own_output = fitted.predictions[np.arange(len(fitted.rows)), outputs[fitted.rows]]
         yield from self._scored(rows.iloc[fitted.rows].assign(fold=fitted.fold_numbers, score=own_output))
-
-        states = {fold.split.fold: fold.model.save() for fold in fitted.folds}
-        first = min(states)
-        parameters = [name for name in states[first] if name != "options"]
-        yield NetworkScores.options(states[first]["options"])
-        yield NetworkScores.parameters(parameters)
-        for fold, state in states.items():
-            yield from (NetworkScores.weights(f"{fold}-{name}", state[name]) for name in parameters)
-        holdout = holdout_of(study)
-        folds = holdout.extents["group"].map(holdout.fold_of)
-        # A fold without windows has no network of its own, and no other network saw it.
-        yield NetworkScores.groups(holdout.extents.assign(fold=folds.where(folds.isin(states), first)))
+        yield from network_entries({fold.split.fold: fold.model.save() for fold in fitted.folds}, holdout_of(study))

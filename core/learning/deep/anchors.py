@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 
     from .anchor_layers import AnchorLayers
 
-_MOST_STEPS = 2000  # bounds the time on a whole genome's loops
-
 
 def anchor_values(bases: Array | None = None, chromatin: Array | None = None) -> Array:
     """A record for each pair, with a field for each input that is given. Each anchor is turned to face the other.
@@ -50,6 +48,7 @@ class AnchorNetwork(Estimator):
         "shift": 10,
         "dropout": 0.3,
         "passes": 30,
+        "most_steps": 2000,  # bounds the time on a whole genome's loops
         "batch": 32,
         "learning_rate": 0.01,
         "weight_decay": 0.1,
@@ -117,7 +116,7 @@ class AnchorNetwork(Estimator):
             )
             return binary_cross_entropy_with_logits(log_odds, as_tensor(data.targets[batch]))
 
-        steps = min(int(np.ceil(options["passes"] * len(rows) / options["batch"])), _MOST_STEPS)
+        steps = min(int(np.ceil(options["passes"] * len(rows) / options["batch"])), options["most_steps"])
         schedule = Schedule(steps, options["batch"], options["learning_rate"], options["weight_decay"])
         train(self.layers, loss_of, rows, schedule, rng)
         return self

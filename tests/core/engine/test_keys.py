@@ -31,6 +31,7 @@ from loopscope.core.genome.windows import LAYOUTS, layout_edges
 from loopscope.core.io.motif_matrix import CTCF_FILE
 from loopscope.core.learning.algorithms.base import Estimator
 from loopscope.core.learning.algorithms.registry import ALGORITHMS
+from loopscope.core.learning.deep.anchors import AnchorNetwork
 from loopscope.core.learning.deep.binding import BindingNetwork
 from loopscope.core.study.examples.simulated_genome import write_genome
 from loopscope.core.study.inputs.one_file import OneFile
@@ -95,7 +96,8 @@ def watched(trace):
 def brief_training():
     """A few steps run all of a network's code, and tracing makes each slow."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(BindingNetwork.defaults, "most_steps", 2)
+        for network in (BindingNetwork, AnchorNetwork):
+            patch.setitem(network.defaults, "most_steps", 2)
         yield
 
 

@@ -35,6 +35,7 @@ def folder(tmp_path_factory):
 def study(folder):
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(AnchorNetwork.defaults, "passes", 12)  # a planted rule is learnt sooner than a real one
+        patch.setitem(BindingNetwork.defaults, "most_steps", 100)
         yield Study(folder, threads=1)
 
 
