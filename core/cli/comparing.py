@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from .terminal import Jobs, Output, StudyPath, print_table, progress
+from .terminal import Destination, Jobs, Output, StudyPath, progress
 
 
 def compare(
@@ -26,10 +26,11 @@ def compare(
     from .. import api
     from ..analyses.differences.scales import parse_scales
 
+    destination = Destination(out, [study])
     scales = parse_scales(scale or [])
     with progress() as report:
         table = api.compare(
             study, first, second, scales, by_gene=by_gene, confidence=confidence, jobs=jobs, report=report
         )
-    print_table(table, out, [study])
+    destination.write_table(table)
     typer.echo(table.attrs["summary"], err=True)

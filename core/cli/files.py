@@ -7,7 +7,7 @@ import typer
 
 from ..errors import InputError
 from ..io.files import require_regular
-from .terminal import ASSEMBLY_HELP, Jobs, Output, StudyPath, output, piped, print_table, progress
+from .terminal import ASSEMBLY_HELP, Destination, Jobs, Output, StudyPath, piped, progress
 
 AssemblyName = Annotated[str, typer.Option(help=ASSEMBLY_HELP)]
 Format = Annotated[Literal["bedpe", "interact", "washu"], typer.Option("--format", help="The layout to write.")]
@@ -37,12 +37,13 @@ def loops(
     columns: dict[str, object] = {"strength_column": strength_column, "fdr_column": fdr_column, "sheet": sheet}
     if anchor_columns:
         columns["anchor_columns"] = [name.strip() for name in anchor_columns.split(",")]
+    destination = Destination(out, [file, liftover, assembly])
     require_regular(liftover)
     with piped(file) as readable:
         rows = api.read_loops(
             readable, assembly, check_assembly, liftover=liftover, min_count=min_count, max_fdr=max_fdr, **columns
         )
-    with output(out, [file, liftover, assembly]) as stream:
+    with destination.opened() as stream:
         write_loops(rows, stream, form)
 
 
@@ -59,10 +60,11 @@ def bin_track(
 
     from .. import api
 
+    destination = Destination(out, [track, loops, liftover, assembly])
     require_regular(track, liftover)
     with piped(loops) as readable:
         matrix = api.bin_track(track, api.read_loops(readable, assembly, liftover=liftover), assembly, jobs)
-    with output(out, [track, loops, liftover, assembly]) as stream:
+    with destination.opened() as stream:
         np.save(stream, matrix)
 
 
@@ -115,7 +117,7 @@ def predict(
 
     if study and cell_line and not (assembly or genome or motifs or genes or blacklist):
         opened = api.Study(study)
-        inputs = [opened.path]
+        destination = Destination(out, [opened.path])
         name = "simulated" if opened.spec.simulated else "predicted"
         with progress() as report:
             pairs = api.predict(
@@ -123,8 +125,9 @@ def predict(
             )
     elif assembly and not (study or cell_line or train_on):
         files = _named_files(track or [])
-        inputs, name = list(files.values()), "predicted"
-        require_regular(*inputs, genome, motifs, genes, blacklist)
+        inputs, name = [*files.values(), genome, motifs, genes, blacklist], "predicted"
+        destination = Destination(out, [*inputs, assembly])
+        require_regular(*inputs)
         pairs = api.predict_from_peaks(
             assembly, files, motifs, blacklist, precision, jobs, genome=genome, genes=genes, confidence=confidence
         )
@@ -134,7 +137,7 @@ def predict(
     names = name
     if "confidence" in written:
         names = written["confidence"].map(lambda tier: name if tier == NO_TIER else f"{name}_{tier}")
-    with output(out, [*inputs, genome, motifs, genes, blacklist, assembly]) as stream:
+    with destination.opened() as stream:
         write_loops(as_loops(written, written["score"]), stream, form, names)
     if len(pairs):
         typer.echo(per_chromosome(pairs, pairs["called"].to_numpy()).to_string(index=False), err=True)
@@ -151,9 +154,10 @@ def variants(
     """Rank variants by the predicted change in loops."""
     from .. import api
 
+    destination = Destination(out, [study, file])
     with piped(file) as readable, progress() as report:
         ranking = api.rank_variants(study, cell_line, readable, report, all_rows=all_rows)
-    print_table(ranking, out, [study, file])
+    destination.write_table(ranking)
 
 
 def train_model(study: StudyPath, folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from .terminal import Jobs, Output, StudyPath, print_table, progress
+from .terminal import Destination, Jobs, Output, StudyPath, progress
 
 
 def sequence(
@@ -26,6 +26,7 @@ def sequence(
     """Predict binding and loops from DNA, and print the accuracy as TSV. Each filter may repeat."""
     from .. import api
 
+    destination = Destination(output, [study])
     with progress() as report:
         table = api.sequence(
             study,
@@ -37,4 +38,4 @@ def sequence(
             jobs=jobs,
             report=report,
         )
-    print_table(table, output, [study])
+    destination.write_table(table)

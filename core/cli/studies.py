@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from .terminal import ASSEMBLY_HELP, Jobs, Output, StudyPath, print_table, progress
+from .terminal import ASSEMBLY_HELP, Destination, Jobs, Output, StudyPath, progress
 
 Negatives = Annotated[str, typer.Option(help="Undetected pairs: distance, strength (and distance), or rewired.")]
 Layout = Annotated[str | None, typer.Option(help="graded, uniform or targetfinder. [default: the protocol's]")]
@@ -110,8 +110,9 @@ def metrics(
     """Print the stored results as TSV."""
     from .. import api
 
+    destination = Destination(output, [study])
     table = api.metrics(study, negatives, layout, transfer)
-    print_table(table, output, [study])
+    destination.write_table(table)
     if table.empty:
         typer.echo("No such result is stored yet. Run `loopscope build`.", err=True)
 
@@ -128,6 +129,7 @@ def expression(study: StudyPath, jobs: Jobs = None, output: Output = None) -> No
     """Build the expression models and print their accuracy as TSV."""
     from .. import api
 
+    destination = Destination(output, [study])
     with progress() as report:
         table = api.expression(study, jobs, report)
-    print_table(table, output, [study])
+    destination.write_table(table)

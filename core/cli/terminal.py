@@ -72,29 +72,35 @@ def piped(path: Path) -> Iterator[Path]:
         yield copy
 
 
-@contextmanager
-def output(path: Path | None, inputs: Sequence[str | Path | None] = ()) -> Iterator[BinaryIO]:
+class Destination:
     """Where a command's result goes: stdout, or a file that is written whole or not at all.
 
-    `inputs` are the files and studies that the command was given.
+    A command makes it before its work, so that a path that must not be written costs no waiting.
     """
-    from ..study.outputs import check_output
 
-    if path is None:
-        yield sys.stdout.buffer
-        return
-    check_output(path, inputs)
-    if path.exists() and not path.is_file():  # a device or a pipe must be written to, not replaced
-        with path.open("wb") as out:
-            yield out
-    else:
-        with replacing(path) as out:
-            yield out
+    def __init__(self, path: Path | None, inputs: Sequence[str | Path | None]) -> None:
+        """`inputs` are the files and studies that the command was given."""
+        from ..study.outputs import check_output
 
+        if path is not None:
+            check_output(path, inputs)
+        self._path = path
 
-def print_table(table: Any, path: Path | None, inputs: Sequence[str | Path | None] = ()) -> None:
-    """A table as TSV."""
-    from ..io.spreadsheets import delimited
+    @contextmanager
+    def opened(self) -> Iterator[BinaryIO]:
+        """A stream to write the result to."""
+        if self._path is None:
+            yield sys.stdout.buffer
+        elif self._path.exists() and not self._path.is_file():  # a device or a pipe must be written to, not replaced
+            with self._path.open("wb") as out:
+                yield out
+        else:
+            with replacing(self._path) as out:
+                yield out
 
-    with output(path, inputs) as out:
-        out.write(delimited(table, "\t"))
+    def write_table(self, table: Any) -> None:
+        """A table as TSV."""
+        from ..io.spreadsheets import delimited
+
+        with self.opened() as out:
+            out.write(delimited(table, "\t"))

@@ -44,19 +44,19 @@ def test_a_link_in_the_study_is_not_written_through(planted, tmp_path):
         "loops A.bedpe --assembly toy.chrom.sizes -o study.toml",
         "loops A.bedpe --assembly toy.chrom.sizes -o study.loopscope/format.json",
         "bin A_REST.narrowPeak A.bedpe --assembly toy.chrom.sizes -o A_YY1.narrowPeak",
+        "compare . A B -o study.toml",
+        "sequence . -o study.toml",
         "export . -o study.loopscope",
         "train-model . study.loopscope/results",
     ],
 )
-def test_every_command_is_guarded(planted, monkeypatch, command):
+def test_every_command_is_guarded_before_it_works(planted, monkeypatch, command):
     monkeypatch.chdir(add_expression(planted, A=["H3K4me3"]))
-    pairs = api.read_loops("A.bedpe", "toy.chrom.sizes").assign(called=True)
-    for slow in ("expression", "rank_variants", "predict"):
-        monkeypatch.setattr(api, slow, lambda *_: pairs)
     before = {path: path.read_bytes() for path in planted.glob("*.*")}
     error = CliRunner().invoke(app, command).exception
     assert isinstance(error, api.InputError) and "Write" in str(error)
     assert {path: path.read_bytes() for path in before} == before
+    assert not list(planted.glob("study.loopscope/results/*/*.zip"))
 
 
 def test_other_files_in_the_study_may_be_written_and_replaced(planted):
