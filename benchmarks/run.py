@@ -21,6 +21,7 @@ BENCHMARKS = {
     "sequence": "sequence",
     "sequence_growth": "sequence",
     "flattery": "sequence",
+    "mutagenesis": "explaining",
     "predict": "predicting",
     "variants": "ranking",
     "compare": "comparing",

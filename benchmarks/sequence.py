@@ -25,7 +25,7 @@ _NEIGHBOURS = 6  # the following sites that a site may loop with
 _NO_GENOME = "the real study", "not run: LOOPSCOPE_GENOME must name the sequence of hg19, or a part of it"
 
 
-def _real_with_genome(name: str) -> Path:
+def real_with_genome(name: str) -> Path:
     shutil.rmtree(WORK / name, ignore_errors=True)
     file, genome = real_study(name) / "study.toml", Path(os.environ["LOOPSCOPE_GENOME"]).absolute()
     file.write_text(file.read_text().replace("\nassembly =", f'\ngenome = "{genome}"\nassembly ='))
@@ -43,7 +43,7 @@ def sequence() -> Rows:
     if "LOOPSCOPE_GENOME" not in os.environ:
         yield _NO_GENOME
         return
-    folder = _real_with_genome("encode-sequence")
+    folder = real_with_genome("encode-sequence")
     yield "The default `sequence` on the real study, from its files", _figure(folder)
     yield "the same again, from the store", _figure(folder)
 
@@ -106,7 +106,7 @@ def flattery() -> Rows:
     if "LOOPSCOPE_GENOME" not in os.environ:
         yield _NO_GENOME
         return
-    study = Study(_real_with_genome("encode-flattery"))
+    study = Study(real_with_genome("encode-flattery"))
     for cell in study.cells:
         for features in ("2-mers", "4-mers", "6-mers"):
             genomic, shuffled = (BindingFit(cell, "CTCF", kind, "glmnet", features) for kind in (GENOMIC, SHUFFLED))

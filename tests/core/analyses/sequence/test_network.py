@@ -125,3 +125,14 @@ def test_filters_recover_the_planted_motifs(study, result):
     words = [decode(matrix.argmax(axis=1)) for matrix in found.probabilities]
     assert any("CAGGGGGC" in words[row] for row in filters.index[filters["match"].str.startswith("CTCF")])
     assert any("TGACTCA" in word or "TGAGTCA" in word for word in words)
+
+
+def test_real_ctcf_peaks_are_told_apart_by_a_learnt_motif(real, tmp_path):
+    """CTCF alone, which trains in seconds. The best motif match has an AUROC of about 0.93 on these windows."""
+    pytest.importorskip("pyjaspar")
+    genome, peaks = real / "genome/hg19.chr20_21_X.fa.gz", real / "peaks/GM12878/CTCF.narrowPeak.gz"
+    text = f"assembly = 'hg19'\ngenome = '{genome}'\n\n[cell_lines.GM12878.tracks]\nCTCF = '{peaks}'\n"
+    (tmp_path / "study.toml").write_text(text)
+    study = Study(tmp_path)
+    assert study.run(BindingNet("GM12878")).summary["auroc"].item() > 0.96
+    assert study.run(BindingFilters("GM12878")).filters["match"].iloc[0] == "CTCF"
