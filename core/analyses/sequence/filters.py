@@ -45,7 +45,7 @@ def filter_probabilities(scores: Array, stretches: Array) -> tuple[Array, int]:
 def _influences(network: BindingNetwork, bases_of: Mapping[int, Array]) -> Array:
     """(filters, tracks): the root mean square change over each track's own windows."""
     changes = [network.without_each_filter(bases)[:, :, output] for output, bases in bases_of.items()]
-    return BITS * np.stack([np.sqrt(np.mean(change**2, axis=0)) for change in changes], axis=1)
+    return np.stack([np.sqrt(np.mean((BITS * change) ** 2, axis=0)) for change in changes], axis=1)
 
 
 @dataclass(frozen=True)

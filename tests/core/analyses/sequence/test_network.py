@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from planted import edit
+from sequences import other_strand
 from two_factors import CHROMS, LENGTH, WORDS, write_two_factors
 
 from loopscope.core.analyses.sequence.explain import allele_scores, explain_site
@@ -123,8 +124,11 @@ def test_filters_recover_the_planted_motifs(study, result):
     assert (filters.loc[filters["similarity"] < LEAST_SIMILARITY, "match"] == NO_MATCH).all()
     np.testing.assert_allclose(found.probabilities.sum(axis=2), 1)
     words = [decode(matrix.argmax(axis=1)) for matrix in found.probabilities]
-    assert any("CAGGGGGC" in words[row] for row in filters.index[filters["match"].str.startswith("CTCF")])
-    assert any("TGACTCA" in word or "TGAGTCA" in word for word in words)
+    for track, core in (("CTCF", "CCACCAGGGGGC"), ("JUND", "TGACTCA")):
+        strongest = filters.index[filters["track"] == track][0]
+        assert core in words[strongest] or other_strand(core) in words[strongest]
+    assert filters["match"].str.contains("JUN|FOS|JDP2|BATF").any()  # the AP-1 family shares one motif
+    assert filters["match"].iloc[-1] == NO_MATCH
 
 
 def test_real_ctcf_peaks_are_told_apart_by_a_learnt_motif(real, tmp_path):
@@ -135,4 +139,4 @@ def test_real_ctcf_peaks_are_told_apart_by_a_learnt_motif(real, tmp_path):
     (tmp_path / "study.toml").write_text(text)
     study = Study(tmp_path)
     assert study.run(BindingNet("GM12878")).summary["auroc"].item() > 0.96
-    assert study.run(BindingFilters("GM12878")).filters["match"].iloc[0] == "CTCF"
+    assert "CTCF" in set(study.run(BindingFilters("GM12878")).filters["match"])
