@@ -28,7 +28,7 @@ _PLANS = (
     api.Plan(cell_lines=["A"], subsets=["all"], algorithms=["xgboost"], extras=_WHOLE_ANALYSES),
     api.Plan(subsets=["all"], algorithms=["xgboost"], importance=False, extras=["differences", "predictions"]),
     api.Plan(cell_lines=["A"], subsets=["all"], algorithms=["svm"]),
-    api.Plan(["paper"], ["A"], ["tf-anchors"], ["dt"]),
+    api.Plan(["paper"], ["A"], ["tf-anchors"], ["dt", "dropout"]),
 )
 
 

@@ -103,10 +103,11 @@ def brief_training():
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """The released study's inputs, with a matrix and the sequence of one chromosome."""
+    """The released study's inputs, with a matrix and the sequence of enough loops to train on."""
     folder = copy_inputs(tmp_path_factory.mktemp("keys") / "study")
     motifs = pd.read_csv(folder / "motifs.bed", sep="\t", names=["chrom", "start", "end", "name", "score", "strand"])
-    write_genome(folder / "toy.2bit", {"chr1": 5_900_000}, motifs, np.random.default_rng(0))
+    sizes = {"chr1": 5_900_000, "chr2": 5_800_000, "chr3": 5_700_000}
+    write_genome(folder / "toy.2bit", sizes, motifs, np.random.default_rng(0))
     shutil.copy(CTCF_FILE, folder / "own.jaspar")
     edit(folder, "simulated = true", 'simulated = true\ngenome = "toy.2bit"\nmotif_matrix = "own.jaspar"')
     return folder
