@@ -12,6 +12,7 @@ from ucsc_mirror import mirror
 
 from loopscope.core import api
 from loopscope.core.analyses.expression.analysis import expression_fits
+from loopscope.core.analyses.sequence.analysis import Choice
 from loopscope.core.engine.runner import run_tasks
 from loopscope.core.io.chrom_sizes import read_assembly
 from loopscope.core.io.user_cache import CACHE_VARIABLE
@@ -95,6 +96,7 @@ def _build_simulated(folder):
     api.build(path, api.Plan((), ["SimA"], ["all"], ["xgboost"], extras=["checks", "selection", "permutation"]))
     study = api.Study(path)
     run_tasks(study, [fit for fit in expression_fits(study, ["SimA"]) if fit.model == "two-step" or not fit.trained_on])
+    run_tasks(study, Choice(["SimA"], models=["motif", "glmnet"], features=["2-mers"]).tasks(study))
 
 
 @pytest.fixture(scope="session")
