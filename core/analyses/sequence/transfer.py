@@ -142,7 +142,7 @@ class TransferredLoopNet(Task[Study, LoopScores]):
 
     @property
     def from_scratch(self) -> LoopNet:
-        """The same network on the same rows, without the transfer."""
+        """The network on the same rows and inputs, without the transfer."""
         return LoopNet(self.cell, self.negatives, self.features)
 
     def describe(self) -> str:
