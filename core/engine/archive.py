@@ -52,7 +52,8 @@ class Archive:
         with zipfile.ZipFile(self.path) as zipped:
             data = io.BytesIO(zipped.read(filename))
         if filename.endswith(".parquet"):
-            return pq.ParquetFile(data).read(use_threads=False).to_pandas(use_threads=False)
+            # No thread of Arrow's may hold Python's bytes: one that lets go while Python exits aborts the process.
+            return pq.ParquetFile(data, pre_buffer=False).read(use_threads=False).to_pandas(use_threads=False)
         if filename.endswith(".npy"):
             return np.load(data, allow_pickle=False)
         return json.load(data)
