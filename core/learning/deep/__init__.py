@@ -7,8 +7,8 @@ from importlib.util import find_spec
 
 from ...errors import InputError
 
-INSTALL_COMMAND = "pip install 'loopscope[deep]'"
-INSTALL_HINT = f"The neural networks need PyTorch. Install it with: {INSTALL_COMMAND}"
+INSTALL_COMMAND = 'pip install ".[deep]"'
+INSTALL_HINT = f"The neural networks need PyTorch. In the checkout, run: {INSTALL_COMMAND}"
 
 
 def has_torch() -> bool:

@@ -72,7 +72,7 @@ def test_without_pytorch_the_rest_is_built_and_the_install_command_is_given(tmp_
     monkeypatch.setattr(analysis, "has_torch", lambda: False)
     with caplog.at_level(logging.WARNING):
         table = api.sequence(write_bacterium(tmp_path), negatives="genomic", models=["glmnet", "cnn"], features="Roll")
-    assert table["model"].tolist() == ["glmnet"] and "loopscope[deep]" in caplog.text
+    assert table["model"].tolist() == ["glmnet"] and 'pip install ".[deep]"' in caplog.text
 
 
 def test_the_ctcf_motif_is_a_default_baseline_only_where_it_means_something(tmp_path):
