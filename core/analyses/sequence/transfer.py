@@ -15,7 +15,7 @@ from ...engine.task import Task
 from ...learning.algorithms.base import Settings
 from ...learning.cross_validation import Fold, cross_validate
 from ...learning.dataset import Dataset
-from ...learning.deep.anchors import AnchorNetwork, anchor_values
+from ...learning.deep.anchors import TOWER_OPTIONS, AnchorNetwork, anchor_values
 from ...learning.splits import Split
 from ...learning.uncertainty import Difference
 from ...pairs.sample import DEFAULT_NEGATIVES
@@ -45,7 +45,6 @@ TRANSFERABLE = (SEQUENCE, BOTH)
 POOLED = "sequence, all samples"
 _POOLING: Settings = {"passes": 8, "learning_rate": 0.005}
 _FINE_TUNING: Settings = {"passes": 4, "learning_rate": 0.002}
-_TOWER_OPTIONS = ("width", "filters", "filter_length")
 
 
 def cells_with_loop_models(study: Study) -> list[str]:
@@ -62,7 +61,7 @@ def _continued(
     untrained: AnchorNetwork,
 ) -> list[Fold[AnchorNetwork]]:
     """Each split's network starts with these layers of the earlier network that never saw its test rows."""
-    settings = {**untrained.settings, **{name: earlier.options[name] for name in _TOWER_OPTIONS}}
+    settings = {**untrained.settings, **{name: earlier.options[name] for name in TOWER_OPTIONS}}
     folds = []
     for split in splits:
         tested = rows.iloc[split.test]

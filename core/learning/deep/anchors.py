@@ -11,11 +11,14 @@ from ...genome.dna import reverse_complement
 from ..algorithms.base import Estimator, Settings, State
 from ..dataset import Dataset
 from . import require_torch
+from .binding import BindingNetwork
 
 if TYPE_CHECKING:
     from torch import Tensor
 
     from .anchor_layers import AnchorLayers
+
+TOWER_OPTIONS = ("width", "filters", "filter_length")
 
 
 def anchor_values(bases: Array | None = None, chromatin: Array | None = None) -> Array:
@@ -41,9 +44,8 @@ class AnchorNetwork(Estimator):
     """Values are those of `anchor_values`. Layers that `start` has weights for begin with those."""
 
     defaults: ClassVar[Settings] = {
-        "width": 201,
-        "filters": 32,
-        "filter_length": 19,
+        # As the binding network's, so that starting from it differs from training from scratch in the weights alone.
+        **{name: BindingNetwork.defaults[name] for name in TOWER_OPTIONS},
         "hidden": 16,
         "shift": 10,
         "dropout": 0.3,
