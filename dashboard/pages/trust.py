@@ -146,7 +146,7 @@ def leaks(view: View) -> Iterator[Block]:
     caption = (
         f"In a random split {shared['paper']:.0%} of the test pairs share an anchor with a training pair; with "
         f"held-out chromosomes {shared['strict']:.0%} do. The random split changes accuracy by "
-        f"{random.summary['accuracy'] - strict.summary['accuracy']:+.3f}. A large gain would mean that the "
+        f"{random.summary['accuracy'] - strict.summary['accuracy']:+z.3f}. A large gain would mean that the "
         "model memorises places. The page “The paper” gives another accuracy for a random split, because there the "
         "model also sees each of the 1,500 bins by itself."
     )

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
-from scipy.special import expit
 
 from ...genome.arrays import Array
 from ...genome.dna import reverse_complement
@@ -94,6 +93,8 @@ class BindingNetwork(Estimator):
 
     def predict(self, values: Array) -> Array:
         """(rows, tracks), from 0 to 1."""
+        from scipy.special import expit
+
         return np.asarray(expit(self.log_odds(values).astype(float)))
 
     def gradients(self, values: Array, output: int) -> Array:

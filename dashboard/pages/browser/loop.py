@@ -94,8 +94,8 @@ def _scores(view: View, cell: str, pair: pd.DataFrame) -> Iterator[Block]:
 def _reasons(view: View, cell: str, pair: pd.DataFrame) -> Iterator[Block]:
     why = explain(view.study, cell, pair, view.need)
     caption = (
-        f"SHAP values of the balanced XGBoost model, each spread over its column's bins. From {why.start:+.2f} they "
-        f"add up to log-odds {why.log_odds:+.2f}, a score of {why.score:.2f}."
+        f"SHAP values of the balanced XGBoost model, each spread over its column's bins. From {why.start:+z.2f} they "
+        f"add up to log-odds {why.log_odds:+z.2f}, a score of {why.score:.2f}."
     )
     figure = heat_map(list(why.columns["track"].unique()), why.by_bin(), Shading(_SHAP, "+.2f", signed=True))
     numbers = why.columns.set_axis(["Track", "First bin", "Bin after the last", _SHAP], axis=1)
