@@ -47,7 +47,7 @@ def saliency_over_mutagenesis(title: str, first: int, heights: Array, changes: A
         "zmin": -reach,
         "zmax": reach,
         "colorscale": _BOTH_WAYS,
-        "hovertemplate": "%{x:,d} to %{y}: %{z:+z.2f}<extra></extra>",
+        "hovertemplate": "%{x:,d} to %{y}: %{z:+.2f}<extra></extra>",
         "colorbar": {"title": {"text": plain(unit), "side": "right"}, "thickness": 10, "outlinewidth": 0},
     }
     ticks = {_LOGO_GAP + _LOGO_HEIGHT / 2: f"Saliency,<br>up to {above:.2g}", **dict(zip(rows, LETTERS, strict=False))}
