@@ -92,7 +92,7 @@ class Difference:
         return "too small to matter" if abs(self.value) < _NEGLIGIBLE else "beyond noise"
 
     def __format__(self, form: str) -> str:
-        value, low, high = (format(number, f"+{form or '.3f'}") for number in (self.value, self.low, self.high))
+        value, low, high = (format(number, f"+z{form or '.3f'}") for number in (self.value, self.low, self.high))
         if np.isnan(self.low):
             return f"{value}, {self.verdict}"
         return f"{value} (95% interval {low} to {high}), {self.verdict}"

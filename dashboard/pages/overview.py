@@ -24,6 +24,8 @@ from ...core.learning.evaluation import difference
 from ...core.pairs.candidates import Candidates
 from ...core.pairs.sample import Sample
 from ...core.pairs.sites import Sites, has_peak_sites
+from ...core.study.inputs.genome import GENOME
+from ...core.study.study import Study
 from ..blocks import Block, Chart, Controls, More, Table, Text
 from ..figures.charts import Marks, dots
 from ..figures.theme import cell_colours
@@ -40,23 +42,56 @@ from .protocol import pick_protocol
 
 _PICTURED_TRACKS = 4
 _FIRST_COLUMN = "What was found"
+
+
+def _has_calls(study: Study) -> bool:
+    return bool(study.mapped_cells)
+
+
+def _can_predict(study: Study) -> bool:
+    return any(can_predict(study, cell) for cell in study.cells)
+
+
+def _has_loops(study: Study) -> bool:
+    """Observed or predicted."""
+    return _has_calls(study) or _can_predict(study)
+
+
+def _has_genome(study: Study) -> bool:
+    return GENOME.source(study.spec) is not None
+
+
+def _is_of_sequence_alone(study: Study) -> bool:
+    return _has_genome(study) and not _has_loops(study)
+
+
+def _can_compare(study: Study) -> bool:
+    return len(study.cells) > 1 and _has_loops(study)
+
+
+def _can_transfer(study: Study) -> bool:
+    return len(study.mapped_cells) > 1
+
+
+class _Question(NamedTuple):
+    page: str
+    address: str
+    applies: Callable[[Study], bool]
+
+
 _QUESTIONS = {
-    "Which three assays should I run?": ("Assays", "/assays"),
-    "Do transcription factors add anything to CTCF and RAD21?": ("Assays", "/assays#added"),
-    "Where in the window does each mark matter?": ("Importance", "/importance"),
-    "Which loops lie around a gene?": ("Browser", "/browser"),
-    "Which loops differ between cell lines, and why?": ("Differences", "/differences"),
-    "Does a model of one cell line work in another?": ("Transfer", "/transfer"),
-    "Which loops does the model predict?": ("Predictions", "/predictions"),
-    "Could these scores be an artefact?": ("Can I trust this?", "/trust"),
+    "Which three assays should I run?": _Question("Assays", "/assays", _has_calls),
+    "Do transcription factors add anything to CTCF and RAD21?": _Question("Assays", "/assays#added", _has_calls),
+    "Where in the window does each mark matter?": _Question("Importance", "/importance", _has_calls),
+    "Which loops lie around a gene?": _Question("Browser", "/browser", _has_loops),
+    "Which loops differ between cell lines, and why?": _Question("Differences", "/differences", _can_compare),
+    "Does a model of one cell line work in another?": _Question("Transfer", "/transfer", _can_transfer),
+    "Which loops does the model predict?": _Question("Predictions", "/predictions", _can_predict),
+    "What if a site were lost or turned round?": _Question("Browser", "/browser?whatif=on", _can_predict),
+    "Which variants could change a loop?": _Question("Variants", "/variants", _can_predict),
+    "What in the DNA makes a protein bind?": _Question("Sequence", "/sequence", _has_genome),
+    "Could these scores be an artefact?": _Question("Can I trust this?", "/trust", _has_calls),
 }
-_QUESTIONS_WITHOUT_LOOPS = {
-    "Which loops lie around a gene?": ("Browser", "/browser"),
-    "What if a site were lost or turned round?": ("Browser", "/browser?whatif=on"),
-    "Which loops does the model predict?": ("Predictions", "/predictions"),
-    "Which variants could change a loop?": ("Variants", "/variants"),
-}
-_QUESTION_OF_TWO_SAMPLES = {"Which loops differ between samples, and why?": ("Differences", "/differences")}
 
 
 def _predicted_in_words(view: View) -> str:
@@ -111,6 +146,8 @@ def _pictured_tracks(view: View, cell: str) -> list[str]:
 def picture(view: View) -> Iterator[Block]:
     """The locus on which the Browser opens, with a few tracks."""
     study = view.study
+    if _is_of_sequence_alone(study):
+        return
     cell = (study.mapped_cells or [cell for cell in study.cells if can_predict(study, cell)] or study.cells)[0]
     predicted = "A predicted one comes from a model that was not trained on this chromosome."
     if not study.mapped_cells:
@@ -295,6 +332,12 @@ def _predictions(view: View) -> Iterator[Block]:
 def findings(view: View) -> Iterator[Block]:
     """The stored answers, with a column for each cell line that has loops."""
     cells = view.study.mapped_cells
+    if _is_of_sequence_alone(view.study):
+        words = (
+            "This study has no loop calls, and no CTCF or RAD21 peaks to predict loops from."
+        )
+        yield Text(words, "finding", ("See what in the DNA explains its peaks.", "/sequence"))
+        return
     if not cells:
         yield from _predictions(view)
         return
@@ -340,12 +383,11 @@ def summary(view: View) -> Iterator[Block]:
 
 
 def questions(view: View) -> Iterator[Block]:
-    """Common questions, each linked to its answer."""
-    asked = _QUESTIONS
-    if not view.study.mapped_cells:
-        asked = _QUESTIONS_WITHOUT_LOOPS | (_QUESTION_OF_TWO_SAMPLES if len(view.study.cells) > 1 else {})
-    table = pd.DataFrame([(question, page) for question, (page, _) in asked.items()], columns=["Question", "Page"])
-    yield Table("next", "Start with a question", table, link=lambda row: asked[row["Question"]][1])
+    """The common questions that this study can answer, each linked to its answer."""
+    rows = [(words, question.page) for words, question in _QUESTIONS.items() if question.applies(view.study)]
+    if rows:
+        table = pd.DataFrame(rows, columns=["Question", "Page"])
+        yield Table("next", "Start with a question", table, link=lambda row: _QUESTIONS[row["Question"]].address)
 
 
 PAGE = Page("/", "Overview", [opening, picture, findings, window, summary, questions, holdings], needs_loops=False)

@@ -1,5 +1,6 @@
 """The first page, on whole, half-built and small studies."""
 
+from bacterium import write_bacterium
 from planted import edit, write_planted
 
 from loopscope.core import api
@@ -52,3 +53,11 @@ def test_a_study_without_loops(tmp_path):
     edit(folder, 'loops = "A.bedpe"\n', "")
     panels, words = drawn(folder)
     assert "picture" in panels and "A without observed loops" in words
+
+
+def test_a_bacterium_is_led_to_its_sequence_and_asked_nothing_of_loops(tmp_path):
+    study = write_bacterium(tmp_path)
+    api.build(study)
+    panels, words = drawn(study.folder)
+    assert panels["next"].data["Page"].tolist() == ["Sequence"]
+    assert "no CTCF or RAD21 peaks" in words and "An arc" not in words
