@@ -23,9 +23,7 @@ from ...core.learning.algorithms.registry import ALGORITHMS, MAIN_ALGORITHM
 from ...core.learning.evaluation import difference
 from ...core.pairs.candidates import Candidates
 from ...core.pairs.sample import Sample
-from ...core.pairs.sites import Sites, has_peak_sites
-from ...core.study.inputs.genome import GENOME
-from ...core.study.study import Study
+from ...core.pairs.sites import Sites, has_peak_sites, has_sites
 from ..blocks import Block, Chart, Controls, More, Table, Text
 from ..figures.charts import Marks, dots
 from ..figures.theme import cell_colours
@@ -39,59 +37,10 @@ from .measures import INTERVALS, NAME, measure, subset_columns
 from .model_names import model_words
 from .precision import confidence_of, motif_advice, tier_table
 from .protocol import pick_protocol
+from .questions import is_of_sequence_alone, questions
 
 _PICTURED_TRACKS = 4
 _FIRST_COLUMN = "What was found"
-
-
-def _has_calls(study: Study) -> bool:
-    return bool(study.mapped_cells)
-
-
-def _can_predict(study: Study) -> bool:
-    return any(can_predict(study, cell) for cell in study.cells)
-
-
-def _has_loops(study: Study) -> bool:
-    """Observed or predicted."""
-    return _has_calls(study) or _can_predict(study)
-
-
-def _has_genome(study: Study) -> bool:
-    return GENOME.source(study.spec) is not None
-
-
-def _is_of_sequence_alone(study: Study) -> bool:
-    return _has_genome(study) and not _has_loops(study)
-
-
-def _can_compare(study: Study) -> bool:
-    return len(study.cells) > 1 and _has_loops(study)
-
-
-def _can_transfer(study: Study) -> bool:
-    return len(study.mapped_cells) > 1
-
-
-class _Question(NamedTuple):
-    page: str
-    address: str
-    applies: Callable[[Study], bool]
-
-
-_QUESTIONS = {
-    "Which three assays should I run?": _Question("Assays", "/assays", _has_calls),
-    "Do transcription factors add anything to CTCF and RAD21?": _Question("Assays", "/assays#added", _has_calls),
-    "Where in the window does each mark matter?": _Question("Importance", "/importance", _has_calls),
-    "Which loops lie around a gene?": _Question("Browser", "/browser", _has_loops),
-    "Which loops differ between cell lines, and why?": _Question("Differences", "/differences", _can_compare),
-    "Does a model of one cell line work in another?": _Question("Transfer", "/transfer", _can_transfer),
-    "Which loops does the model predict?": _Question("Predictions", "/predictions", _can_predict),
-    "What if a site were lost or turned round?": _Question("Browser", "/browser?whatif=on", _can_predict),
-    "Which variants could change a loop?": _Question("Variants", "/variants", _can_predict),
-    "What in the DNA makes a protein bind?": _Question("Sequence", "/sequence", _has_genome),
-    "Could these scores be an artefact?": _Question("Can I trust this?", "/trust", _has_calls),
-}
 
 
 def _predicted_in_words(view: View) -> str:
@@ -146,7 +95,7 @@ def _pictured_tracks(view: View, cell: str) -> list[str]:
 def picture(view: View) -> Iterator[Block]:
     """The locus on which the Browser opens, with a few tracks."""
     study = view.study
-    if _is_of_sequence_alone(study):
+    if is_of_sequence_alone(study):
         return
     cell = (study.mapped_cells or [cell for cell in study.cells if can_predict(study, cell)] or study.cells)[0]
     predicted = "A predicted one comes from a model that was not trained on this chromosome."
@@ -186,7 +135,7 @@ def holdings(view: View) -> Iterator[Block]:
     """Counts of tracks, sites and loops."""
     study, rows = view.study, []
     for cell in study.cells:
-        sites, pairs = view.get(Sites(cell)), view.get(Candidates(cell))
+        sites, pairs = (view.get(Sites(cell)), view.get(Candidates(cell))) if has_sites(study, cell) else (None, None)
         sample = view.get(Sample(cell)) if cell in study.mapped_cells else None
         rows.append(
             {
@@ -332,10 +281,8 @@ def _predictions(view: View) -> Iterator[Block]:
 def findings(view: View) -> Iterator[Block]:
     """The stored answers, with a column for each cell line that has loops."""
     cells = view.study.mapped_cells
-    if _is_of_sequence_alone(view.study):
-        words = (
-            "This study has no loop calls, and no CTCF or RAD21 peaks to predict loops from."
-        )
+    if is_of_sequence_alone(view.study):
+        words = "This study has no loop calls, and no CTCF or RAD21 peaks to predict loops from."
         yield Text(words, "finding", ("See what in the DNA explains its peaks.", "/sequence"))
         return
     if not cells:
@@ -380,14 +327,6 @@ def summary(view: View) -> Iterator[Block]:
             table,
             f"Guessing gives 0.5. {INTERVALS}",
         )
-
-
-def questions(view: View) -> Iterator[Block]:
-    """The common questions that this study can answer, each linked to its answer."""
-    rows = [(words, question.page) for words, question in _QUESTIONS.items() if question.applies(view.study)]
-    if rows:
-        table = pd.DataFrame(rows, columns=["Question", "Page"])
-        yield Table("next", "Start with a question", table, link=lambda row: _QUESTIONS[row["Question"]].address)
 
 
 PAGE = Page("/", "Overview", [opening, picture, findings, window, summary, questions, holdings], needs_loops=False)
