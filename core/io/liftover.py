@@ -1,6 +1,7 @@
-"""Loops from one assembly to another through a UCSC chain file."""
+"""Loops and read pairs from one assembly to another through a UCSC chain file."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -56,26 +57,47 @@ def _read_chain(path: Path) -> tuple[Assembly, pd.DataFrame]:
     return Assembly(path.name, sizes), pd.DataFrame(blocks, columns=["chrom", "start", "size", "to", "target", "step"])
 
 
-def lift_loops(rows: pd.DataFrame, chain: Path, report: Report) -> pd.DataFrame:
-    """An anchor lifts if both its ends map uniquely, to one chromosome and strand, at about its width."""
-    source, blocks = _read_chain(chain)
-    starts = source.linear(blocks["chrom"], blocks["start"])
-    to, target, step = (blocks[column].to_numpy() for column in ("to", "target", "step"))
+class Lifted(NamedTuple):
+    """Where points land. The other fields mean nothing for a point that is not `unique`."""
 
-    def lift(points: Array) -> tuple[Array, Array, Array]:
-        block, point = points_within(starts, starts + blocks["size"].to_numpy(), points)
+    chrom: Array
+    position: Array
+    step: Array  # -1 where the strand turns over
+    unique: Array
+
+
+class Chain:
+    """A chain file, read once."""
+
+    def __init__(self, path: Path) -> None:
+        self.source, blocks = _read_chain(path)
+        self._starts = self.source.linear(blocks["chrom"], blocks["start"])
+        self._ends = self._starts + blocks["size"].to_numpy()
+        self._to, self._target, self._step = (blocks[column].to_numpy() for column in ("to", "target", "step"))
+
+    def lift(self, chrom: pd.Series, positions: Array) -> Lifted:
+        """The places of single bases on the other assembly."""
+        points = self.source.linear(chrom, positions)
+        block, point = points_within(self._starts, self._ends, points)
         found = np.zeros(len(points), dtype=int)
         found[point] = block
         unique = np.bincount(point, minlength=len(points)) == 1
-        return found, target[found] + step[found] * (points - starts[found]), unique
+        step = self._step[found]
+        return Lifted(self._to[found], self._target[found] + step * (points - self._starts[found]), step, unique)
 
+
+def lift_loops(rows: pd.DataFrame, path: Path, report: Report) -> pd.DataFrame:
+    """An anchor lifts if both its ends map uniquely, to one chromosome and strand, at about its width."""
+    chain = Chain(path)
     lifted, sound = rows.copy(), np.ones(len(rows), dtype=bool)
     for n in "12":
-        first = source.linear(rows[f"chrom{n}"], rows[f"start{n}"])
-        width = np.maximum((rows[f"end{n}"] - rows[f"start{n}"]).to_numpy(), 1)
-        (a, at_a, unique_a), (b, at_b, unique_b) = lift(first), lift(first + width - 1)
-        sound &= unique_a & unique_b & (to[a] == to[b]) & (step[a] == step[b])
-        sound &= np.abs(np.abs(at_b - at_a) + 1 - width) <= np.maximum(_WIDTH_CHANGE * width, _WIDTH_CHANGE_BASES)
-        lifted[f"chrom{n}"] = to[a]
-        lifted[f"start{n}"], lifted[f"end{n}"] = np.minimum(at_a, at_b), np.maximum(at_a, at_b) + 1
+        chrom, start = rows[f"chrom{n}"], rows[f"start{n}"].to_numpy()
+        width = np.maximum(rows[f"end{n}"].to_numpy() - start, 1)
+        first, last = chain.lift(chrom, start), chain.lift(chrom, start + width - 1)
+        sound &= first.unique & last.unique & (first.chrom == last.chrom) & (first.step == last.step)
+        change = np.abs(np.abs(last.position - first.position) + 1 - width)
+        sound &= change <= np.maximum(_WIDTH_CHANGE * width, _WIDTH_CHANGE_BASES)
+        lifted[f"chrom{n}"] = first.chrom
+        lifted[f"start{n}"] = np.minimum(first.position, last.position)
+        lifted[f"end{n}"] = np.maximum(first.position, last.position) + 1
     return report.drop(lifted, ~sound, "that did not lift over")

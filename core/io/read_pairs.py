@@ -14,8 +14,8 @@ _PAIR_LAYOUTS = (((2, 5), (3, 6)), ((2, 4), (5, 6)))
 
 def _refusal(table: Table) -> InputError:
     return InputError(
-        f"{table.report.file} holds single read pairs, not loops. Call loops from them first, for example with "
-        "cLoops, ChIA-PET2 or FitHiChIP. If its rows are loops, name their counts with strength_column."
+        f"{table.report.file} holds single read pairs, not loops. Call loops from them first, with "
+        "`loopscope call-loops`. If its rows are loops, name their counts with strength_column."
     )
 
 

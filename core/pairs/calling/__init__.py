@@ -1,0 +1,1 @@
+"""Loops from the read pairs of ChIA-PET or HiChIP."""
