@@ -21,6 +21,10 @@ _AS_TRACK = "Give it as a track."
 _AS_GENOME = "Give it as the `genome`."
 _UNPACK = "Unpack it, and give the file as it is or gzipped."
 _FROM_R = "In R, write the table with write.table(x, sep = '\\t'), and give that file."
+MAP_IS_NO_LOOPS = (
+    "A contact map holds no list of loops: call them with a Hi-C loop caller, such as HiCCUPS, Mustache or "
+    "cooltools dots, and give its output. To draw the map and check loops against it, give it as `contacts`."
+)
 _NO_DATA = "Give the data as text or as .xlsx."
 
 
@@ -41,16 +45,8 @@ _FORMATS = {
     ),
     "BCF": _Format(rb"BCF[\x02\x04]", "a BCF file", "Convert it to VCF with bcftools view."),
     "index": _Format(rb"(BAI|CSI|TBI)\x01", "an index (.bai, .csi or .tbi)", "Give the file that it indexes."),
-    "hic": _Format(
-        rb"HIC\x00",
-        "a .hic contact map",
-        "For loops, give a loop caller's output. To draw the map, convert it with hic2cool and give it as `contacts`.",
-    ),
-    "HDF5": _Format(
-        rb"\x89HDF\r\n\x1a\n",
-        "an HDF5 file, such as a .cool or .mcool contact map",
-        "Give a contact map as `contacts`. For loops, give a loop caller's output.",
-    ),
+    "hic": _Format(rb"HIC\x00", "a .hic contact map", MAP_IS_NO_LOOPS),
+    "HDF5": _Format(rb"\x89HDF\r\n\x1a\n", "an HDF5 file, such as a .cool or .mcool contact map", MAP_IS_NO_LOOPS),
     "2bit": _Format(
         rb"\x43\x27\x41\x1a|\x1a\x41\x27\x43",
         "a 2bit genome sequence",

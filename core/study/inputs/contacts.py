@@ -17,7 +17,9 @@ def _check(path: Path, assembly: Assembly) -> tuple[pd.DataFrame, Report]:
 
 
 def _fits(head: Head) -> Fit:
+    if head.start.binary == "hic":
+        return Fit.CERTAIN
     return Fit.IF_NAMED if head.start.binary == "HDF5" else Fit.NO  # many things but contact maps are kept in HDF5
 
 
-CONTACTS = OneFile("contacts", _check, r"\.m?cool$", per_cell_line=True, fits=_fits)
+CONTACTS = OneFile("contacts", _check, r"\.(m?cool|hic)$", per_cell_line=True, fits=_fits)

@@ -8,7 +8,7 @@ import pandas as pd
 from ....core.analyses.prediction.confidence import NO_PROMISE, NO_TIER
 from ....core.errors import InputError
 from ....core.genome.locus import Locus
-from ....core.io.contacts import read_contacts
+from ....core.io.contacts import ContactMap
 from ....core.pairs.sites import Sites, has_sites
 from ....core.study.inputs.contacts import CONTACTS
 from ...blocks import Block, Chart, Text
@@ -111,8 +111,10 @@ def _contacts(view: View, figure: LocusFigure, cell: str, problems: list[str]) -
     contacts = CONTACTS.source(study.spec, cell)
     if contacts:
         try:
-            square = read_contacts(study.existing(contacts), study.assembly, locus.chrom, locus.start, locus.end)
-            figure.contacts(*square)
+            contact_map = ContactMap(study.existing(contacts), study.assembly)
+            size = contact_map.resolutions[0] * (locus.width // (300 * contact_map.resolutions[0]) + 1)
+            square = contact_map.square(locus.chrom, locus.start, locus.end, size, balanced=False)
+            figure.contacts(square, locus.start // size * size, size)
         except InputError as error:
             problems.append(str(error))
 

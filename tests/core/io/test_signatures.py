@@ -19,7 +19,7 @@ ROW = b"chr1\t100\t200\n"
     ("content", "name", "remedy"),
     [
         (b"CRAM\x03\x00", "CRAM", "samtools view"),
-        (b"HIC\x00\x08", "hic", "hic2cool"),
+        (b"HIC\x00\x08", "hic", "Hi-C loop caller"),
         (b"\x89HDF\r\n\x1a\n", "HDF5", "contacts"),
         (gzip.compress(b"X\n\x00\x00\x00\x03"), "rds", "write.table"),
         (gzip.compress(b"RDX3\nX\n"), "rda", "write.table"),

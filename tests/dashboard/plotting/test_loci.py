@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 from planted import FILES, SIZES, add_expression, edit
 from pypdf import PdfReader
+from toy_maps import write_pairs
 
 from loopscope.core import api
 from loopscope.core.engine.progress import quiet
@@ -118,10 +119,7 @@ def test_every_lane_of_the_page_can_be_drawn(simulated, tmp_path):
 
 
 def test_a_contact_map_is_drawn(planted):
-    cooler = pytest.importorskip("cooler")
-    bins = cooler.binnify(pd.Series(SIZES), 50_000)
-    pixels = pd.DataFrame({"bin1_id": [25], "bin2_id": [30], "count": [9]})
-    cooler.create_cooler(str(planted / "A.cool"), bins, pixels)
+    write_pairs(planted / "A.cool", SIZES, pd.DataFrame({"chrom": ["chr1"], "left": 10, "right": 90_000}), [50_000])
     edit(planted, 'loops = "A.bedpe"', 'loops = "A.bedpe"\ncontacts = "A.cool"')
     (path,) = plots(planted, planted / "figures")
     assert "Contacts" in words(path)
