@@ -54,7 +54,7 @@ def tested_clusters(left: Array, right: Array) -> pd.DataFrame:
     """
     tiles = Tiles.of(left, right, TILE)
     density = densities(tiles, REACH)
-    crowded = np.flatnonzero(density > tiles.pairs.clip(max=FEWEST_PAIRS - 1))  # the rest are alone and too small
+    crowded = np.flatnonzero(density > 1)  # most pairs are alone, and need no search for a denser one
     centre = np.arange(len(density))
     centre[crowded] = crowded[centres(tiles.subset(crowded), density[crowded], REACH)]
     members = crowded[tiles.distance(crowded, centre[crowded]) <= REACH]
@@ -62,7 +62,8 @@ def tested_clusters(left: Array, right: Array) -> pd.DataFrame:
 
     chance = Collisions.fit(tiles)
     neighbourhood = range(-REACH, REACH + 1)
-    clusters = np.flatnonzero(strength >= FEWEST_PAIRS)
+    has_two_anchors = tiles.columns - tiles.rows > 2 * REACH  # nearer the diagonal they would overlap
+    clusters = np.flatnonzero((strength >= FEWEST_PAIRS) & has_two_anchors)
     expected = chance.pairs_around(tiles.subset(clusters), neighbourhood, neighbourhood)
     promising = _p_values(strength[clusters], expected) <= _LARGEST_P
     clusters, expected = clusters[promising], expected[promising]
