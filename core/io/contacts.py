@@ -126,13 +126,11 @@ def _valid_pieces(level: _Level, depth: int, balanced: bool) -> Iterator[Pixels]
 
 @lru_cache(_VECTORS_KEPT)
 def _expected(level: _Level, depth: int, balanced: bool) -> Array:
-    from scipy.signal import fftconvolve
-
     sums = np.zeros(depth + 1)
     for pixels in _valid_pieces(level, depth, balanced):
         sums += np.bincount(pixels.columns - pixels.rows, pixels.values, depth + 1)
-    valid = _valid(level, balanced).astype(float)
-    valid_pixels = np.rint(fftconvolve(valid, valid[::-1])[level.bins - 1 :][: depth + 1])
+    spectrum = np.fft.rfft(_valid(level, balanced).astype(float), 2 * level.bins)
+    valid_pixels = np.rint(np.fft.irfft(np.abs(spectrum) ** 2)[: depth + 1])  # the autocorrelation of the valid bins
     return np.asarray(np.divide(sums, valid_pixels, out=np.full(depth + 1, np.nan), where=valid_pixels > 0))
 
 
@@ -188,9 +186,13 @@ class ContactMap:
             square[left_out, :] = square[:, left_out] = np.nan
         return square
 
+    def pieces(self, chrom: str, resolution: int, max_distance: int, balanced: bool) -> Iterator[Pixels]:
+        """The pixels of `band` some rows at a time, for a band that may not fit in memory."""
+        return _valid_pieces(self._level(chrom, resolution), max_distance // resolution, balanced)
+
     def band(self, chrom: str, resolution: int, max_distance: int, balanced: bool) -> Band:
         """The pixels at most `max_distance // resolution` bins from the diagonal, by row and then by column."""
-        pieces = _valid_pieces(self._level(chrom, resolution), max_distance // resolution, balanced)
+        pieces = self.pieces(chrom, resolution, max_distance, balanced)
         rows, columns, values = map(np.concatenate, zip(*pieces, strict=True))
         return Band(rows, columns, values, self.valid(chrom, resolution, balanced))
 
