@@ -37,7 +37,7 @@ class Collisions:
 
         def fit_decay(spectrum: Array) -> Array:
             chances = irfft(np.abs(spectrum) ** 2, padded)[:length]
-            return _ratio(observed, np.bincount(shell, chances))[shell]
+            return np.asarray(_ratio(observed, np.bincount(shell, chances))[shell])
 
         coverage = ends
         for _ in range(_FITTING_ROUNDS):

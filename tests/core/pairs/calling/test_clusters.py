@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.stats import false_discovery_control
+from scipy.stats import false_discovery_control, poisson
 from simulated_pairs import simulated_pairs
 
 from loopscope.core.genome.assembly import Assembly
@@ -37,6 +37,12 @@ def test_domains_are_not_loops():
     assert called(simulate(0, 200_000, domain_contrast=3)[1]).empty
 
 
+def test_two_broad_regions_in_touch_are_not_loops():
+    rng = np.random.default_rng(0)
+    background, patch = np.sort(rng.integers(0, 1_000_000, (2, 200_000)), axis=0), rng.integers(0, 100_000, (2, 25_000))
+    assert called(with_pairs({"chr1": background}, "chr1", patch[0] + 200_000, patch[1] + 600_000)).empty
+
+
 @pytest.mark.parametrize(("pairs", "pairs_a_loop"), [(5_000, 12), (200_000, 60)], ids=["shallow", "deep"])
 def test_most_planted_loops_are_found_once_and_within_the_fdr(pairs, pairs_a_loop):
     simulated, ends = simulate(1, pairs, loops=60, pairs_a_loop=pairs_a_loop)
@@ -51,6 +57,9 @@ def test_a_loop_away_from_any_peak_has_its_own_pairs_and_ends_with_the_chromosom
     loops = called(ends)
     assert loops.columns.tolist() == COLUMNS
     assert loops[COLUMNS[:6]].to_numpy().tolist() == [["chr2", 2_000_000, 2_001_000, 2_999_000, 3_000_100, 10]]
+    assert loops["p"][0] == pytest.approx(
+        poisson.sf(8, 1.2 * loops["expected"][0]), rel=1e-6, abs=0
+    )  # nine besides the centre
 
 
 def test_a_pile_of_pairs_within_one_anchor_is_no_loop():
