@@ -41,6 +41,7 @@ from .io.files import write_text
 from .io.genes import read_genes
 from .io.loops import filter_loops, read_called_loops
 from .learning.algorithms.registry import MAIN_ALGORITHM
+from .pairs.calling.from_files import call_loops_in_files as call_loops
 from .pairs.candidates import Candidates
 from .steps import PathLike, build_or_keep, check, example, opened_study, rank_variants, with_files
 from .study.downloads import fetch, wanted
@@ -53,8 +54,8 @@ from .tracks.base import bin_windows
 from .tracks.source import open_file
 
 __all__ = [
-    "InputError", "Plan", "Study", "add_subset", "bin_track", "build", "check", "clean", "compare", "example",
-    "expression", "importance", "init", "metrics", "plot", "predict", "predict_from_peaks", "rank_variants",
+    "InputError", "Plan", "Study", "add_subset", "bin_track", "build", "call_loops", "check", "clean", "compare",
+    "example", "expression", "importance", "init", "metrics", "plot", "predict", "predict_from_peaks", "rank_variants",
     "read_loops", "sequence",
 ]  # fmt: skip
 

@@ -65,3 +65,13 @@ def write_loops(loops: pd.DataFrame, out: BinaryIO, form: str = "bedpe", name: s
         columns = pd.DataFrame({str(place): column for place, column in enumerate(FORMATS[form](loops, name))})
         options = pyarrow.csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none")
         pyarrow.csv.write_csv(pa.Table.from_pandas(columns, preserve_index=False), out, options)
+
+
+def write_called_loops(loops: pd.DataFrame, out: BinaryIO) -> None:
+    """The table of `call_loops` as BEDPE, under a header by which its read pairs and FDR are read back."""
+    anchors = loops[["chrom", "start1", "end1", "chrom", "start2", "end2"]]
+    table = anchors.set_axis(["#chrom1", "start1", "end1", "chrom2", "start2", "end2"], axis=1)
+    table = table.assign(name=".", count=loops["strength"], strand1=".", strand2=".").join(
+        loops[["fdr", "expected", "p"]]
+    )
+    out.write(table.to_csv(sep="\t", index=False, float_format="%.6g", lineterminator="\n").encode())

@@ -4,35 +4,14 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from ..engine.parts import Entries, Part, Result
 from ..engine.task import Task
-from ..genome.assembly import Assembly
 from ..study.inputs.loops import ReadLoops
 from ..study.study import Study
-from .coverage import assayed_chromosomes
 from .loops import Loops
-from .matching import matching
-
-
-def agreement(first: pd.DataFrame, second: pd.DataFrame, assembly: Assembly) -> dict[str, float]:
-    """Overlap, Jaccard index and the capture-recapture estimate of the true number of loops.
-
-    Only the chromosomes that both lists cover count.
-    """
-    covered = [set(assayed_chromosomes(loops["chrom"], pd.Series(assembly.sizes))) for loops in (first, second)]
-    first, second = (loops[loops["chrom"].isin(set.intersection(*covered))] for loops in (first, second))
-    # One loop can match several; the smaller count keeps the overlap within both lists.
-    overlap = min(len(np.unique(side)) for side in matching(first, second, assembly))
-    return {
-        "first": len(first),
-        "second": len(second),
-        "overlap": overlap,
-        "jaccard": overlap / max(len(first) + len(second) - overlap, 1),
-        "estimated_total": len(first) * len(second) / overlap if overlap else np.nan,
-    }
+from .matching import agreement
 
 
 class Agreements(Result):

@@ -7,6 +7,7 @@ from ..genome.arrays import Array
 from ..genome.assembly import Assembly
 from ..genome.intervals import overlapping
 from ..io.loops import ANCHORS
+from .coverage import assayed_chromosomes
 
 MATCH_GAP = 2000  # two calls of one loop may lie this far apart at each anchor
 
@@ -28,3 +29,26 @@ def _linear_anchors(loops: pd.DataFrame, assembly: Assembly) -> Array:
 def has_match(loops: pd.DataFrame, others: pd.DataFrame, assembly: Assembly) -> Array:
     """Whether each loop is among the others."""
     return np.bincount(matching(loops, others, assembly)[0], minlength=len(loops)) > 0
+
+
+def estimated_total(first: float, second: float, overlap: float) -> float:
+    """The likeliest number of loops of which two lists of these sizes are random samples."""
+    return first * second / overlap if overlap else np.nan
+
+
+def agreement(first: pd.DataFrame, second: pd.DataFrame, assembly: Assembly) -> dict[str, float]:
+    """Overlap, Jaccard index and the capture-recapture estimate of the true number of loops.
+
+    Only the chromosomes that both lists cover count.
+    """
+    covered = [set(assayed_chromosomes(loops["chrom"], pd.Series(assembly.sizes))) for loops in (first, second)]
+    first, second = (loops[loops["chrom"].isin(set.intersection(*covered))] for loops in (first, second))
+    # One loop can match several; the smaller count keeps the overlap within both lists.
+    overlap = min(len(np.unique(side)) for side in matching(first, second, assembly))
+    return {
+        "first": len(first),
+        "second": len(second),
+        "overlap": overlap,
+        "jaccard": overlap / max(len(first) + len(second) - overlap, 1),
+        "estimated_total": estimated_total(len(first), len(second), overlap),
+    }
