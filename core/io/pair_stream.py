@@ -189,7 +189,8 @@ def pair_blocks(path: Path, assembly: Assembly, report: Report, chain: Chain | N
     """The file's mapped pairs within chromosomes. The report gets the layout and counts all other rows."""
     is_first_block = True
     for table, layout in _tables(path, chain.source if chain else assembly, report):
-        table.require(max(layout.coordinates))
+        last_strand = layout.reads[1].strand
+        table.require(max(layout.coordinates) if layout is _BEDPE and table.width <= last_strand else last_strand)
         names = [table.text(read.chrom) for read in layout.reads]
         unmapped = pc.or_(*(pc.is_in(chrom, _UNMAPPED) for chrom in names)).to_numpy(zero_copy_only=False)
         if not _keep(table, unmapped, "unmapped"):

@@ -8,10 +8,22 @@ import pandas as pd
 
 from ..engine.parts import Entries, Part, Result
 from ..engine.task import Task
+from ..genome.assembly import Assembly
 from ..study.inputs.loops import ReadLoops
 from ..study.study import Study
+from .coverage import assayed_chromosomes
 from .loops import Loops
-from .matching import agreement
+from .matching import overlap_statistics
+
+
+def agreement(first: pd.DataFrame, second: pd.DataFrame, assembly: Assembly) -> dict[str, float]:
+    """Overlap, Jaccard index and the capture-recapture estimate of the true number of loops.
+
+    Only the chromosomes that both lists cover count.
+    """
+    covered = [set(assayed_chromosomes(loops["chrom"], pd.Series(assembly.sizes))) for loops in (first, second)]
+    first, second = (loops[loops["chrom"].isin(set.intersection(*covered))] for loops in (first, second))
+    return overlap_statistics(first, second, assembly)
 
 
 class Agreements(Result):

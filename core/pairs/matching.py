@@ -7,7 +7,6 @@ from ..genome.arrays import Array
 from ..genome.assembly import Assembly
 from ..genome.intervals import overlapping
 from ..io.loops import ANCHORS
-from .coverage import assayed_chromosomes
 
 MATCH_GAP = 2000  # two calls of one loop may lie this far apart at each anchor
 
@@ -36,13 +35,8 @@ def estimated_total(first: float, second: float, overlap: float) -> float:
     return first * second / overlap if overlap else np.nan
 
 
-def agreement(first: pd.DataFrame, second: pd.DataFrame, assembly: Assembly) -> dict[str, float]:
-    """Overlap, Jaccard index and the capture-recapture estimate of the true number of loops.
-
-    Only the chromosomes that both lists cover count.
-    """
-    covered = [set(assayed_chromosomes(loops["chrom"], pd.Series(assembly.sizes))) for loops in (first, second)]
-    first, second = (loops[loops["chrom"].isin(set.intersection(*covered))] for loops in (first, second))
+def overlap_statistics(first: pd.DataFrame, second: pd.DataFrame, assembly: Assembly) -> dict[str, float]:
+    """The sizes of two lists, their overlap, their Jaccard index and their `estimated_total`."""
     # One loop can match several; the smaller count keeps the overlap within both lists.
     overlap = min(len(np.unique(side)) for side in matching(first, second, assembly))
     return {

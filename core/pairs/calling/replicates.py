@@ -6,7 +6,7 @@ from itertools import combinations
 import pandas as pd
 
 from ...genome.assembly import Assembly
-from ..matching import agreement, estimated_total
+from ..matching import estimated_total, overlap_statistics
 
 
 def replicate_agreement(
@@ -14,12 +14,12 @@ def replicate_agreement(
 ) -> pd.DataFrame:
     """A row for each two replicates, whose loops were called at this FDR.
 
-    The columns are `replicate`, `other`, those of `agreement`, and `estimated_true_total`, which leaves out
-    the false calls that the FDR allows.
+    The columns are `replicate`, `other`, those of `overlap_statistics`, and `estimated_true_total`, which
+    leaves out the false calls that the FDR allows.
     """
     rows = []
     for (name, first), (other, second) in combinations(zip(names, loops, strict=True), 2):
-        found = agreement(first, second, assembly)
+        found = overlap_statistics(first, second, assembly)
         called, overlap = (found["first"], found["second"]), found["overlap"]
         # Shared calls count as true, so the false ones are all among the rest.
         first_true, second_true = (max((1 - fdr) * each, overlap) for each in called)
