@@ -25,6 +25,8 @@ BENCHMARKS = {
     "predict": "predicting",
     "variants": "ranking",
     "compare": "comparing",
+    "calling": "calling",
+    "calling_growth": "calling",
     "genome": "genome_wide",
     "sites": "genome_wide",
     "demo": "browsing",
