@@ -313,8 +313,9 @@ def plot(
 ) -> Any:
     """A gene or locus as a `plotly.graph_objects.Figure`: as on the Browser page, or laid out for `width` mm.
 
-    `options` are cell_line, stack, tracks, scale, top, scores, threshold, colours, heights, highlights, lanes and
-    edits. It reads the files that are still unread, and trains nothing.
+    `options` are cell_line, stack, tracks, scale, top, scores, threshold, colours, heights, highlights, lanes, edits,
+    and for a contact map: map, balance, contrast, bins and marks.
+    It reads the files that are still unread, and trains nothing.
     """
     from ..dashboard.plotting.loci import notebook_figure
     from ..dashboard.plotting.options import PlotOptions

@@ -37,10 +37,17 @@ def plot(
     highlight: Annotated[list[str] | None, typer.Option(help="A gene or a region to shade.")] = None,
     lane: Annotated[list[Path] | None, typer.Option(help="A BED or loop file to draw as a further lane.")] = None,
     edit: Annotated[list[str] | None, typer.Option(help="A what-if edit, as delete@chr8:1000-1001 (0-based).")] = None,
+    shown: Annotated[str | None, typer.Option("--map", help="contacts (default), or ratio: observed/expected.")] = None,
+    balance: Annotated[
+        bool | None, typer.Option("--balance/--raw", help="[default: balance if it has weights]")
+    ] = None,
+    contrast: Annotated[float | None, typer.Option(help="Of the contact map, from 0.5 to 4. [default: 1]")] = None,
+    bins: Annotated[int | None, typer.Option(help="The smallest bins of the contact map, in bp.")] = None,
+    mark: Annotated[list[str] | None, typer.Option(help="Loops on the map: observed, predicted or none.")] = None,
 ) -> None:
     """Draw a figure for each gene or locus.
 
-    --track, --colour, --height, --highlight, --lane and --edit may repeat.
+    --track, --colour, --height, --highlight, --lane, --edit and --mark may repeat.
     """
     from ...dashboard.plotting.loci import write_plots
     from ...dashboard.plotting.options import PlotOptions
@@ -59,6 +66,11 @@ def plot(
         highlights=highlight or (),
         lanes=lane or (),
         edits=edit or (),
+        map=shown,
+        balance=balance,
+        contrast=contrast,
+        bins=bins,
+        marks=mark or None,
     )
     with progress() as report:
         paths = write_plots(with_files(study, report), loci, options, folder, form.lower(), width, report)

@@ -38,4 +38,4 @@ def bin_biases(rows: Array, columns: Array, counts: Array, bins: int) -> Array:
         if np.abs(excess - 1).max() < _TOLERANCE:
             break
         weights[valid] /= np.sqrt(excess)  # a pixel is corrected at both ends
-    return np.divide(1, weights, out=np.full(bins, np.nan), where=valid)
+    return 1 / np.where(valid, weights, np.nan)

@@ -7,16 +7,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...core.analyses.map_window import MapWindow
 from ...core.genome.arrays import Array
 from ...core.genome.assembly import Assembly
 from ...core.genome.dna import LETTERS, UNKNOWN
 from ...core.genome.locus import Locus
 from ..blocks import Figure
+from ..wording import length
+from .contact_map import NO_VALUE, map_scale, map_trace
 from .gene_rows import packed_genes
 from .lettering import TEXT_SIZE
 from .locus_frame import Frame, KeyEntry, Label
 from .logo import BASE_COLOURS, logo_traces, one_hot
-from .theme import BLUE, GOLD, GREY, PALE, PEAKED, RED, figure, packed, plain
+from .theme import BLUE, GOLD, GREY, INK, PALE, RED, figure, packed, plain
 
 # Lengths are in pixels.
 ARC_HEIGHT, TRACK_HEIGHT, REGIONS_HEIGHT = 60, 22, 30
@@ -28,6 +31,7 @@ _GENE_ROW_HEIGHT, _GENE_PADDING, _GENE_TO_NAME = 23, 8, 10
 _SCREEN_GENE_ROWS, _EXPORT_GENE_ROWS = 3, 5
 _NARROWEST_BOX, _NARROWEST_HIGHLIGHT = 1, 3  # so that they stay visible
 _HAIRLINE, _KEY_WEIGHT = 0.6, 2
+_MAP_MARK_SIZE, _MAP_MARK_WEIGHT = 9, 0.8
 _MAX_MARKERS = 1500  # more would merge into a band, and slow a pan
 _ARC_POINTS = 41  # odd, so that one is the apex
 # An arc's weight by the lowest score of its class. The classes are fixed, so that figures can be compared.
@@ -181,30 +185,25 @@ class LocusFigure:
             corners = _segments(starts, ends, ends, starts, starts), _segments(upper, upper, lower, lower, upper)
             self._areas[colour].append(corners)
 
-    def contacts(self, square: Array, start: int, size: int) -> None:
-        """The upper triangle, turned by 45 degrees."""
-        count, height = len(square), _CONTACTS_HEIGHT
-        top = self.lane("Contacts", height, f"{size / 1000:,g} kb bins")
-        if not count:
-            return
-        depth = min(count, max(count // 2, 4))
-        away, along = np.meshgrid(np.arange(2 * depth) / 2 + 0.25, np.arange(4 * count) / 4 + 0.125, indexing="ij")
-        i, j = np.floor(along - away / 2).astype(int), np.floor(along + away / 2).astype(int)
-        z = np.where((i >= 0) & (j < count), square[i.clip(0), j.clip(max=count - 1)], 0)
-        self._traces.append(
-            {
-                "type": "heatmap",
-                "z": packed(z),
-                "x0": start + size / 8,
-                "dx": size / 4,
-                "y0": top + height - height / depth / 4,
-                "dy": -height / depth / 2,
-                "colorscale": PEAKED,
-                "showscale": False,
-                "hoverinfo": "skip",
-                "zmin": 0,
-            }
-        )
+    def contacts(self, window: MapWindow, contrast: float) -> float:
+        """Adds a contact map with its colour bar, and returns the baseline that its diagonal lies on."""
+        scale, note = map_scale(window, contrast), f"{length(window.resolution)} bins, up to {length(window.reach)}"
+        name = "Observed / expected" if window.over_expected else "Contacts"
+        self._labels.append(Label(name, self._depth, _CONTACTS_HEIGHT, note, bar=scale.bar))
+        base = self._depth + _CONTACTS_HEIGHT
+        self._depth = base + _HEADROOM
+        self._traces.append(map_trace(window, scale, self.locus, base, _CONTACTS_HEIGHT))
+        if np.isnan(window.values).any():
+            words = "No contacts to compare" if window.over_expected else "Too few contacts to balance"
+            self._key.setdefault(words, KeyEntry(words, NO_VALUE, _LETTER_HEIGHT))
+        return base
+
+    def map_marks(self, pairs: pd.DataFrame, base: float, reach: int, symbol: str) -> None:
+        """Outlines the place of each pair, with left, right, `link` and `hover`, on a contact map."""
+        left, right = (pairs[end].to_numpy(float) + 0.5 for end in ("left", "right"))
+        y = base - _CONTACTS_HEIGHT * (right - left) / reach
+        marker = {"symbol": symbol, "size": _MAP_MARK_SIZE, "color": INK, "line": {"width": _MAP_MARK_WEIGHT}}
+        self._traces.append(_markers((left + right) / 2, y, marker, pairs["hover"].tolist(), pairs["link"].tolist()))
 
     def sites(self, sites: pd.DataFrame) -> None:
         """Sites with position, `hover` and `link`."""

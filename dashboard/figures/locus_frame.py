@@ -19,11 +19,20 @@ _RIGHT_MARGIN = 28  # at least, for half a label of the ruler
 _RULER_HEIGHT, _RULER_GAP = 24, 22
 _MOST_TICKS = 10
 _SWATCH, _SWATCH_GAP, _ENTRY_GAP = 14, 4, 12
+_BAR_WIDTH = 7
+
+
+@dataclass(frozen=True)
+class ColourBar:
+    """A lane's colours and their labels, both evenly spaced from the bottom up."""
+
+    colours: tuple[str, ...]
+    ticks: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Label:
-    """A lane's name and note, which stand on its left, and the range of its values, on its right."""
+    """A lane's name and note, which stand on its left, and the range of its values or its colour bar, on its right."""
 
     text: str
     top: float
@@ -31,6 +40,14 @@ class Label:
     note: str = ""
     limits: str = ""
     bold: bool = False
+    bar: ColourBar | None = None
+
+    @property
+    def right_width(self) -> float:
+        """Of what stands on the right."""
+        if self.bar:
+            return _BAR_WIDTH + _EDGE + max(text_width(tick, TEXT_SIZE) for tick in self.bar.ticks)
+        return text_width(self.limits, TEXT_SIZE)
 
     def lines(self, room: float) -> tuple[list[str], list[str]]:
         """Those of the name and of the note, as far as the lane has room for them."""
@@ -81,7 +98,7 @@ class Frame:
         self._stretched = stretched
         self._width, self._room = width, _LABEL_SHARE * width
         widest = max((self._label_width(label) for label in labels), default=0)
-        widest_range = max((text_width(label.limits, TEXT_SIZE) for label in labels), default=0)
+        widest_range = max((label.right_width for label in labels), default=0)
         self._left = math.ceil(_EDGE + widest + _LABEL_GAP)
         self._right = max(math.ceil(_LABEL_GAP + widest_range + _EDGE), _RIGHT_MARGIN)
         self.lane_width = width - self._left - self._right
@@ -115,6 +132,26 @@ class Frame:
             ends = {"xsizemode": "pixel", "xanchor": 0, "x0": x - self._left, "x1": x + _SWATCH - self._left}
         line = {"color": entry.colour, "width": entry.weight}
         return {"type": "line", "xref": "paper", "yref": "paper", "y0": y, "y1": y, "line": line, **ends}
+
+    def _bar(self, bar: ColourBar, low: float, high: float) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+        """Its words and its boxes, between two shares of the lanes' depth."""
+        x = self._width - self._right + _LABEL_GAP
+        sides: dict[str, Any] = {"x0": self._across(x), "x1": self._across(x + _BAR_WIDTH)}
+        if self._stretched:
+            sides = {"xsizemode": "pixel", "xanchor": 1, "x0": _LABEL_GAP, "x1": _LABEL_GAP + _BAR_WIDTH}
+        box = {"type": "rect", "xref": "paper", "yref": "paper", "y1": high, **sides}
+        step = (high - low) / len(bar.colours)
+        # Each box reaches the top, and the next covers most of it, so that no seams show.
+        boxes = [
+            box | {"y0": low + place * step, "fillcolor": colour, "line": {"width": 0}}
+            for place, colour in enumerate(bar.colours)
+        ]
+        boxes.append(box | {"y0": low, "line": {"color": SOFT, "width": 0.5}})
+        words = [
+            self._words(tick, x + _BAR_WIDTH + _EDGE, low + (high - low) * place / (len(bar.ticks) - 1), color=SOFT)
+            for place, tick in enumerate(bar.ticks)
+        ]
+        return words, boxes
 
     def _ruler(self, locus: Locus) -> dict[str, Any]:
         ticks = ruler_ticks(locus, self.lane_width)
@@ -187,6 +224,11 @@ class Frame:
         for label, middle in zip(labels, middles, strict=True):
             if label.limits:
                 words.append(self._words(label.limits, ranges_x, (bottom - middle) / depth, color=SOFT))
+            if label.bar:
+                half = (label.height - LINE) / 2
+                ticks, boxes = self._bar(label.bar, (bottom - middle - half) / depth, (bottom - middle + half) / depth)
+                words += ticks
+                strokes += boxes
         lanes = axis(
             range=[bottom, top],
             tickvals=middles,

@@ -10,8 +10,9 @@ from pathlib import Path
 from ...core.analyses.variants.edits import Edit
 from ...core.errors import InputError
 from ...core.io.files import require_regular
+from ...core.study.inputs.contacts import CONTACTS
 from ...core.study.study import Study
-from ..pages.browser import state
+from ..pages.browser import contact_map, state
 from ..view import joined
 
 
@@ -31,6 +32,11 @@ class PlotOptions:
     highlights: Sequence[str] = ()
     lanes: Sequence[str | Path] = ()
     edits: Sequence[str] = ()
+    map: str | None = None
+    balance: bool | None = None
+    contrast: float | None = None
+    bins: int | None = None
+    marks: Sequence[str] | None = None
 
 
 def several(items: Sequence[str | Path] | Path) -> list[str]:
@@ -103,6 +109,35 @@ def _edits(study: Study, given: list[str]) -> list[str]:
     return texts
 
 
+def _map(study: Study, options: PlotOptions) -> dict[str, str]:
+    parameters = {}
+    if options.map is not None:
+        if options.map not in contact_map.SHOWN:
+            raise InputError(f"Unknown map {options.map!r}. Choose from {', '.join(contact_map.SHOWN)}.")
+        parameters["map"] = options.map
+    if options.balance is not None:
+        parameters["balance"] = "on" if options.balance else "off"
+    numbers = (
+        ("contrast", options.contrast, contact_map.CONTRAST_LIMITS),
+        ("bins", options.bins, contact_map.BIN_LIMITS),
+    )
+    for name, value, (lowest, highest) in numbers:
+        if value is not None:
+            if not lowest <= value <= highest:
+                raise InputError(f"The map's {name} must be from {lowest:,} to {highest:,}.")
+            parameters[name] = str(value)
+    if options.marks is not None:
+        marks = [mark for mark in several(options.marks) if mark != "none"]
+        for mark in marks:
+            if mark not in contact_map.MARKS:
+                raise InputError(f"Unknown mark {mark!r}. Choose from {', '.join(contact_map.MARKS)}, none.")
+        parameters["marks"] = joined(marks)
+    cells = _cells(study, options)
+    if parameters and not any(CONTACTS.source(study.spec, cell) for cell in cells):
+        raise InputError(f"There is no contact map of {' or '.join(cells)}. Give one as `contacts` in the study.")
+    return parameters
+
+
 def page_parameters(study: Study, options: PlotOptions) -> dict[str, str]:
     """The parameters of the Browser page's address that ask for the same figure."""
     cells = _cells(study, options)
@@ -116,5 +151,5 @@ def page_parameters(study: Study, options: PlotOptions) -> dict[str, str]:
     parameters = {name: joined(items) for name, items in lists.items() if items}
     if options.tracks is not None:
         parameters["tracks"] = joined(_track(study, cells, name) for name in several(options.tracks))
-    parameters |= dict(zip(("cell", "stack"), cells, strict=False)) | _scale(options)
+    parameters |= dict(zip(("cell", "stack"), cells, strict=False)) | _scale(options) | _map(study, options)
     return parameters | {"scores": options.scores or "", "threshold": _threshold(options.threshold)}

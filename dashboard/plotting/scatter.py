@@ -13,6 +13,8 @@ _SYMBOLS = {
     "diamond-tall": ((0, 1.4), (0.7, 0), (0, -1.4), (-0.7, 0)),
     "triangle-right": ((-0.5, -1.155), (-0.5, 1.155), (1, 0)),
     "triangle-left": ((0.5, -1.155), (0.5, 1.155), (-1, 0)),
+    "square-open": ((1, 1), (1, -1), (-1, -1), (-1, 1)),
+    "circle-open": tuple((np.cos(angle), np.sin(angle)) for angle in np.linspace(0, 2 * np.pi, 32, endpoint=False)),
 }
 
 
@@ -32,12 +34,16 @@ def _lines(trace: Settings, x: Array, y: Array) -> str:
 
 
 def _markers(marker: Settings, x: Array, y: Array) -> str:
-    require_known(marker, "a marker", "symbol size color opacity")
+    require_known(marker, "a marker", "symbol size color opacity line")
     if marker.get("opacity") == 0:  # only there to be hovered over
         return ""
     corners = np.array([*look_up(_SYMBOLS, marker.get("symbol", "circle"), "symbol"), (np.nan, np.nan)])
     across, down = corners.T * float(marker["size"]) / 2
     outlines = _path((x[:, None] + across).ravel(), (y[:, None] + down).ravel(), closed=True)
+    if marker["symbol"].endswith("-open"):
+        return element("path", d=outlines, fill="none", **stroke({"color": marker["color"], **marker["line"]}))
+    if "line" in marker:
+        raise Unsupported("The SVG renderer draws no line around a filled marker.")
     return element("path", d=outlines, fill=marker["color"], fill_opacity=marker.get("opacity"))
 
 

@@ -9,6 +9,7 @@ from ....core.study.inputs.annotations import GENES
 from ...session import Session
 from ...view import Page, View
 from ..study_data import annotated
+from .contact_map import map_controls
 from .controls import navigation
 from .drawing import tracks
 from .loop import loop_detail, loop_scores
@@ -19,7 +20,17 @@ from .what_if import changed_loops, edit_controls
 PAGE = Page(
     "/browser",
     "Browser",
-    [navigation, edit_controls, tracks, changed_loops, track_controls, loop_scores, loop_detail, loop_table],
+    [
+        navigation,
+        edit_controls,
+        map_controls,
+        tracks,
+        changed_loops,
+        track_controls,
+        loop_scores,
+        loop_detail,
+        loop_table,
+    ],
     needs_loops=False,
     protocol="strict",
 )

@@ -6,11 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ....core.analyses.prediction.confidence import NO_PROMISE, NO_TIER
-from ....core.errors import InputError
 from ....core.genome.locus import Locus
-from ....core.io.contacts import ContactMap
 from ....core.pairs.sites import Sites, has_sites
-from ....core.study.inputs.contacts import CONTACTS
 from ...blocks import Block, Chart, Text
 from ...figures.locus import LocusFigure
 from ...figures.theme import BLUE, GOLD, GREY, ORANGE, PALE, RED, SKY
@@ -23,6 +20,7 @@ from ..sequence_lanes import draw_bases
 from . import state
 from .added_lanes import added_lanes
 from .arcs import with_links
+from .contact_map import draw_map
 from .highlights import draw_highlights
 from .what_if import change_tables, draw_changes, edits_in_words
 
@@ -106,19 +104,6 @@ def _highlight_selection(view: View, figure: LocusFigure, pairs: pd.DataFrame) -
             figure.highlight(anchor, anchor + 1)
 
 
-def _contacts(view: View, figure: LocusFigure, cell: str, problems: list[str]) -> None:
-    study, locus = view.study, figure.locus
-    contacts = CONTACTS.source(study.spec, cell)
-    if contacts:
-        try:
-            contact_map = ContactMap(study.existing(contacts), study.assembly)
-            size = contact_map.resolutions[0] * (locus.width // (300 * contact_map.resolutions[0]) + 1)
-            square = contact_map.square(locus.chrom, locus.start, locus.end, size, balanced=False)
-            figure.contacts(square, locus.start // size * size, size)
-        except InputError as error:
-            problems.append(str(error))
-
-
 def _counts(view: View, cell: str, pairs: pd.DataFrame, scored: state.Scored, chrom: str) -> str:
     observed, predicted = pairs["label"], pairs["called"]
     if scored.scores is None and not _is_assayed(scored, chrom):
@@ -162,10 +147,11 @@ def tracks(view: View) -> Iterator[Block]:
         lane.draw(figure, looks)
     for cell in cells:
         figure.heading(cell)
-        _contacts(view, figure, cell, signals.problems)
         scored = state.scored(view, cell, asking=True)
         if scored:
             shown[cell] = _in_view(view, scored, locus)
+        problems += draw_map(view, figure, cell, shown.get(cell))
+        if scored:
             _arcs(view, figure, cell, scored, shown[cell])
             counts.append(_counts(view, cell, shown[cell], scored, locus.chrom))
             about_scores += _about_scores(view, cell, scored, locus.chrom)
