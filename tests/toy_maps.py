@@ -7,6 +7,7 @@ import h5py
 import hictkpy
 import numpy as np
 import pandas as pd
+from planted import SIZES, edit
 
 FORMATS = ("hic", "cool", "mcool")
 
@@ -66,3 +67,15 @@ def decaying_matrix(rng, bins, biases=1.0, depth=200):
     distance = np.abs(np.subtract.outer(np.arange(bins), np.arange(bins)))
     upper = np.triu(rng.poisson(depth / (1 + distance) * np.outer(biases, biases)))
     return upper + np.triu(upper, 1).T
+
+
+def add_map(folder, suffix="hic"):
+    """Gives the planted study's cell line A a map of chr1's first 3 Mb. Returns the ends of its one bright loop."""
+    loops = pd.read_csv(folder / "A.bedpe", sep="\t", header=None)
+    fitting = (loops[0] == "chr1") & (loops[4] < 3_000_000) & (loops[4] - loops[1]).between(300_000, 900_000)
+    left, right = loops[fitting].iloc[0][[1, 4]] + 300
+    matrix = decaying_matrix(np.random.default_rng(0), 150, depth=2000)
+    matrix[left // 20_000, right // 20_000] *= 10
+    write_matrices(folder / f"A.{suffix}", SIZES, {"chr1": matrix}, [20_000])
+    edit(folder, 'loops = "A.bedpe"', f'loops = "A.bedpe"\ncontacts = "A.{suffix}"')
+    return left, right

@@ -19,7 +19,7 @@ _RATIO_COLOURS = ("#2166AC", "#92C5DE", "#FFFFFF", "#F4A582", "#B2182B")
 _COLUMNS, _ROWS = 1000, 250  # of the picture
 _SHADES = 255  # a byte a pixel keeps a pan quick; the one value beyond them is `NO_VALUE`
 _BAR_STEPS = 21
-_LIMIT_PERCENTILES = 5, 99  # of the pixels that have contacts
+_LIMIT_PERCENTILES = 10, 99  # of the pixels that have contacts
 _LEAST_RANGE = 8  # fold; in a sparse map most pixels hold a single read pair
 _LARGEST_RATIO = 4
 
@@ -65,10 +65,13 @@ def map_scale(window: MapWindow, contrast: float) -> MapScale:
     if window.over_expected:
         highest = _rounded(_LARGEST_RATIO ** (1 / contrast))
         return MapScale(1 / highest, highest, _RATIO_COLOURS)
-    shown = np.tril(np.triu(window.values, IGNORED_DIAGONALS), window.reach // window.resolution)
+    bins = np.arange(len(window.values))
+    distances = bins - bins[:, None]
+    shown = window.values[(distances >= IGNORED_DIAGONALS) & (distances <= window.reach // window.resolution)]
     positive = shown[shown > 0]
     low, high = np.percentile(positive, _LIMIT_PERCENTILES) if len(positive) else (1, 1)
-    lowest = _rounded(low / 2)  # so that a single read pair differs from none
+    is_sparse = len(positive) <= (shown == 0).sum()
+    lowest = _rounded(low / 2 if is_sparse else low)  # so that a single read pair differs from none
     return MapScale(lowest, _rounded(lowest * max(high / lowest, _LEAST_RANGE) ** (1 / contrast)), _CONTACT_COLOURS)
 
 

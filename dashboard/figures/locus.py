@@ -31,7 +31,7 @@ _GENE_ROW_HEIGHT, _GENE_PADDING, _GENE_TO_NAME = 23, 8, 10
 _SCREEN_GENE_ROWS, _EXPORT_GENE_ROWS = 3, 5
 _NARROWEST_BOX, _NARROWEST_HIGHLIGHT = 1, 3  # so that they stay visible
 _HAIRLINE, _KEY_WEIGHT = 0.6, 2
-_MAP_MARK_SIZE, _MAP_MARK_WEIGHT = 9, 0.8
+_MAP_MARK_SIZE, _MAP_MARK_WEIGHT = 10, 1
 _MAX_MARKERS = 1500  # more would merge into a band, and slow a pan
 _ARC_POINTS = 41  # odd, so that one is the apex
 # An arc's weight by the lowest score of its class. The classes are fixed, so that figures can be compared.

@@ -9,7 +9,7 @@ from ....core.analyses.map_window import MapWindow, map_window
 from ....core.errors import InputError
 from ....core.io.contacts import OUR_BALANCING, ContactMap
 from ....core.study.inputs.contacts import CONTACTS
-from ...blocks import Block, Choice, Controls, Field
+from ...blocks import Block, Choice, Controls, Field, More
 from ...figures.locus import LocusFigure
 from ...view import View
 from ...wording import length
@@ -67,19 +67,22 @@ def _in_words(window: MapWindow) -> str:
 
 def _mark_loops(
     view: View, figure: LocusFigure, cell: str, window: MapWindow, base: float, pairs: pd.DataFrame
-) -> list[str]:
-    """Returns the words that explain the marks."""
+) -> None:
+    """The note names the kinds that are asked for, in view or not, so that the lanes stay put in a pan."""
     locus, words = figure.locus, []
     spans, middles = pairs["right"] - pairs["left"], (pairs["right"] + pairs["left"]) / 2
     on_map = spans.between(_SHORTEST_MARKED * window.resolution, window.reach) & middles.between(locus.start, locus.end)
-    for kind in _marks(view):
+    scored = state.scored(view, cell)
+    has = {"observed": cell in view.study.mapped_cells, "predicted": scored is not None and scored.scores is not None}
+    for kind in filter(has.get, _marks(view)):
         column, symbol, sign = _MARK_LOOKS[kind]
         rows, name = drawable(pairs[on_map & pairs[column]], f"{sign} {kind}")
         if len(rows):
             linked = with_links(rows, cell, state.cells(view), locus, pd.Series(f", {kind}", rows.index))
             figure.map_marks(linked, base, window.reach, symbol)
-            words.append(name)
-    return words
+        words.append(name)
+    if words:
+        figure.note(f"Loops on the map: {'; '.join(words)}")
 
 
 def draw_map(view: View, figure: LocusFigure, cell: str, pairs: pd.DataFrame | None) -> list[str]:
@@ -93,8 +96,9 @@ def draw_map(view: View, figure: LocusFigure, cell: str, pairs: pd.DataFrame | N
     except InputError as error:
         return [str(error)]
     base = figure.contacts(window, _contrast(view))
-    marks = [] if pairs is None else _mark_loops(view, figure, cell, window, base, pairs)
-    figure.note("; ".join([f"Map of {cell}: {_in_words(window)}", *marks]))
+    figure.note(f"Map of {cell}: {_in_words(window)}")
+    if pairs is not None:
+        _mark_loops(view, figure, cell, window, base, pairs)
     return []
 
 
@@ -105,13 +109,14 @@ def map_controls(view: View) -> Iterator[Block]:
         return
     finest, smallest = min(contacts.resolutions[0] for contacts in maps), _smallest_bins(view)
     sizes = sorted({0, smallest, *(size for size in _OFFERED_BINS if size > finest)})
+    bins = {str(size): length(size) if size else "Auto" for size in sizes}
     hint = "Higher values make fainter contacts show"
     yield Controls(
         [
             view.pick("Contact map", "map", SHOWN),
             Choice("Counts", "balance", BALANCING, _balancing(view)),
             Field("Contrast", "contrast", f"{_contrast(view):g}", hint, (*CONTRAST_LIMITS, 0.1)),
-            Choice("Smallest bins", "bins", {str(s): length(s) if s else "Auto" for s in sizes}, str(smallest)),
             Choice("Mark loops", "marks", MARKS, _marks(view)),
+            More([Choice("Smallest bins", "bins", bins, str(smallest))]),
         ]
     )

@@ -54,6 +54,12 @@ def test_each_outline_is_filled_by_itself():
     assert colours(drawing(boxes), (70, 50), (95, 50), (120, 50), (70, 80)) == [BLUE, WHITE, BLUE, WHITE]
 
 
+@pytest.mark.parametrize("symbol", ["circle-open", "square-open"])
+def test_an_open_marker_is_only_an_outline(symbol):
+    marker = {"symbol": symbol, "size": 40, "color": "red", "line": {"width": 3}}
+    assert 'fill="none" stroke="red"' in to_svg(drawing(scatter("markers", [5], [5], marker=marker)))
+
+
 @pytest.mark.parametrize(("symbol", "expected"), [("triangle-right", [WHITE, RED]), ("triangle-left", [RED, WHITE])])
 def test_a_motif_s_arrowhead_points_its_way(symbol, expected):
     arrow = scatter("markers", [5], [5], marker={"symbol": symbol, "size": 40, "color": "red"})
