@@ -42,7 +42,7 @@ def fitting_resolution(stored: Sequence[int], finest: float) -> int:
     if coarser and (not finer or coarser[0] <= _LARGEST_STEP * finest):
         return coarser[0]
     multiples = (finer[-1] * digit * 10**power for power in count() for digit in (1, 2, 5))
-    return next(size for size in multiples if size >= finest)
+    return int(next(size for size in multiples if size >= finest))
 
 
 def map_window(
