@@ -173,14 +173,14 @@ def _on_assembly(
         position = np.array([read.position for read in lifted])
         reverse = reverse ^ np.array([read.step < 0 for read in lifted])
     codes = np.array([_codes(chrom, assembly, report.file) for chrom in names])
-    drop((codes < 0).any(axis=0), "on unknown chromosomes")
+    drop((codes[0] < 0) | (codes[1] < 0), "on unknown chromosomes")
     beyond = wanted & (position >= np.array(list(assembly.sizes.values()))[codes])
     nuclear = np.array([not is_mitochondrial(name) for name in assembly.chromosomes])
     evidence = beyond & nuclear[codes]
     if assembly.checked and evidence.any():
         place = f"{assembly.chromosomes[codes[evidence][0]]}:{position[evidence][0] + 1:,}"
         raise assembly.mismatch(report.file, f"reads lie past a chromosome's end, such as {place}")
-    drop(beyond.any(axis=0), "past a chromosome's end")
+    drop(beyond[0] | beyond[1], "past a chromosome's end")
     drop(codes[0] != codes[1], "between chromosomes")
     return PairBlock(codes[0, wanted], position[:, wanted], reverse[:, wanted])
 

@@ -45,7 +45,8 @@ class Anchors(NamedTuple):
     def ends_inside(self, tiles: Tiles) -> Array:
         """The number of reads in each."""
         length = max(self.stop[-1], tiles.columns.max() + 1)
-        before = running_total(sum(np.bincount(side, tiles.pairs, length) for side in (tiles.rows, tiles.columns)))
+        left, right = (np.bincount(side, tiles.pairs, length) for side in (tiles.rows, tiles.columns))
+        before = running_total(left + right)
         return np.asarray(before[self.stop] - before[self.start])
 
     def partners(self, min_span: int, max_span: int) -> tuple[Array, Array]:
