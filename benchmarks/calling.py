@@ -19,7 +19,7 @@ from loopscope.core.io.files import replacing
 from loopscope.core.io.liftover import Chain
 
 RUNS = 2
-CLOOPS2_SETTINGS = ("-eps", 1000, "-minPts", 5)  # one clustering, its quickest use; its manual runs two to four
+ONE_CLUSTERING, MANUALS_CLUSTERINGS = "1000", "200,500,1000,2000"  # cLoops2's quickest use, and its first example
 MILLIONS = [int(each) for each in os.environ.get("LOOPSCOPE_MILLIONS", "10,100").split(",")]
 
 BLOCK, PEAKS, LOOPS, SPREAD = 1_000_000, 40_000, 15_000, 400
@@ -42,14 +42,14 @@ def _peaks_on_hg38(data: Path) -> Path:
     return path
 
 
-def _cloops2(pairs: Path) -> Usage:
+def _cloops2(pairs: Path, radii: str) -> Usage:
     folder = WORK / "cloops2"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     with chdir(folder):  # it writes its log into the working folder
         steps = (
             run("cLoops2", "pre", "-f", pairs, "-o", "pairs"),
-            run("cLoops2", "callLoops", "-d", "pairs", "-o", "called", *CLOOPS2_SETTINGS),
+            run("cLoops2", "callLoops", "-d", "pairs", "-o", "called", "-eps", radii, "-minPts", 5),
         )
     if len((folder / "called_loops.txt").read_text().splitlines()) < 2:
         raise RuntimeError("cLoops2 called no loop.")
@@ -68,8 +68,9 @@ def calling() -> Rows:
     pairs = data / "pairs/GM12878_CTCF_ChIAPET.chr21.hg38.bedpe.gz"
     theirs = None
     if shutil.which("cLoops2"):
-        theirs = min((_cloops2(pairs) for _ in range(RUNS)), key=lambda usage: usage.seconds)
-        yield "`cLoops2 pre` and `callLoops` with one clustering", _times(theirs)
+        theirs = min((_cloops2(pairs, ONE_CLUSTERING) for _ in range(RUNS)), key=lambda usage: usage.seconds)
+        yield "`cLoops2 pre` and `callLoops` with one clustering, which the ratios refer to", _times(theirs)
+        yield "The same with the four clusterings of its manual", _times(_cloops2(pairs, MANUALS_CLUSTERINGS))
     for method, peaks in (("with peaks", _peaks_on_hg38(data)), ("without peaks", None)):
         options = ["--assembly", "hg38", "-o", WORK / "called.bedpe", *(["--peaks", peaks] if peaks else [])]
         ours = min((loopscope("call-loops", pairs, *options) for _ in range(RUNS)), key=lambda usage: usage.seconds)

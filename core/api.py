@@ -47,9 +47,9 @@ from .steps import PathLike, build_or_keep, check, example, opened_study, rank_v
 from .study.downloads import fetch, wanted
 from .study.first_draft import first_draft
 from .study.inputs.annotations import GENES
+from .study.location import STUDY_FILE
 from .study.schema import LoopFile
 from .study.study import Study
-from .study.study_file import STUDY_FILE
 from .tracks.base import bin_windows
 from .tracks.source import open_file
 

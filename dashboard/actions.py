@@ -6,7 +6,7 @@ from ..core import steps
 from ..core.engine.task import AnyTask
 from ..core.errors import InputError
 from ..core.io.files import write_error
-from ..core.study.study_file import STUDY_FILE
+from ..core.study.location import STUDY_FILE
 from .jobs import Job, Lane
 from .pages import page_at
 from .pages.browser.added_lanes import add_lane

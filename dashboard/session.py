@@ -15,8 +15,8 @@ from ..core.engine.store import stamp
 from ..core.engine.task import AnyTask
 from ..core.errors import InputError
 from ..core.features.subsets import Subset
+from ..core.study.location import study_path
 from ..core.study.study import Study
-from ..core.study.study_file import study_path
 from .cache import Cache
 from .edits import Edits
 from .jobs import Job, Lane

@@ -12,9 +12,10 @@ import tomlkit
 from ..errors import InputError
 from .entries import CELL_ROLES, SHARED_ROLES, SIZES, Entry, clashes, entries_of, respelled
 from .groups import guess_group
+from .location import STUDY_FILE
 from .names import spelling_in
 from .renaming import follow_renames
-from .study_file import STUDY_FILE, parse_study
+from .study_file import parse_study
 
 _NO_ASSEMBLY = "unknown"  # stands in while a draft without an assembly is read
 

@@ -14,8 +14,8 @@ from .groups import guess_group
 from .inputs.head import Head
 from .inputs.kind import Fit
 from .inputs.registry import KINDS
+from .location import STUDY_FILE
 from .sources import DOWNLOADS
-from .study_file import STUDY_FILE
 
 MAX_FILES = 5000
 _ONLY_CELL_LINE = "MyCells"  # where no file names one

@@ -7,9 +7,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..io.files import refuse_links
-from .inputs.registry import sources
-from .sources import locate
-from .study_file import STUDY_FILE, read_study, study_path
+from .location import STUDY_FILE, study_path
 
 _STORE_SUFFIX = ".loopscope"
 
@@ -28,6 +26,10 @@ def _is_same(path: Path, other: Path) -> bool:
 
 def _inputs_of(study: Path) -> list[Path]:
     """Empty for a file that is no study."""
+    from .inputs.registry import sources
+    from .sources import locate
+    from .study_file import read_study
+
     with suppress(InputError, OSError):
         spec = read_study(study)
         return [locate(source, study.parent) for source in (*sources(spec), spec.assembly)]

@@ -20,10 +20,11 @@ from ..tracks.source import ReadTrackFile, TrackSource
 from .groups import group_of, ordered_tracks
 from .inputs.annotations import GENES
 from .inputs.registry import sources
+from .location import study_path
 from .names import counterpart, spelling_in
 from .schema import CellLine, Group
 from .sources import is_remote, locate
-from .study_file import read_study, study_path
+from .study_file import read_study
 
 
 class Study:

@@ -8,9 +8,8 @@ from pydantic import ValidationError
 from ..errors import InputError
 from ..io.text import read_text
 from .inputs.registry import CELL_LINE_KINDS, SHARED_KINDS
+from .location import STUDY_FILE
 from .schema import CellLine, StudyFile, explain
-
-STUDY_FILE = "study.toml"
 
 
 def parse_study(text: str, name: str = STUDY_FILE) -> StudyFile:
@@ -25,12 +24,6 @@ def parse_study(text: str, name: str = STUDY_FILE) -> StudyFile:
         raise InputError(f"{name} is not valid TOML: {error}.") from error
     except ValidationError as error:
         raise InputError(f"{name}: {explain(error)}") from error
-
-
-def study_path(path: str | Path) -> Path:
-    """A study is named by its file or by its folder."""
-    path = Path(path).absolute()
-    return path / STUDY_FILE if path.is_dir() else path
 
 
 def read_study(path: Path) -> StudyFile:

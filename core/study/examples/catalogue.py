@@ -8,8 +8,9 @@ from ...errors import InputError
 from ...io.files import refuse_links, write_text
 from ...io.text import read_text
 from ..downloads import Download, copy_from, fetch
+from ..location import STUDY_FILE
 from ..shape_tables import cache_shape_tables
-from ..study_file import STUDY_FILE, read_study
+from ..study_file import read_study
 
 EXAMPLES = ("simulated", "encode", "encode-reads")
 _FOLDER = Path(__file__).parents[3] / "data" / "examples"
