@@ -31,6 +31,7 @@ BENCHMARKS = {
     "sites": "genome_wide",
     "demo": "browsing",
     "browser": "browsing",
+    "contact_map": "contact_maps",
     "plot": "plotting",
     "load": "browsing",
     "commands": "scaling",
