@@ -23,8 +23,9 @@ _UNPACK = "Unpack it, and give the file as it is or gzipped."
 _FROM_R = "In R, write the table with write.table(x, sep = '\\t'), and give that file."
 MAP_IS_NO_LOOPS = (
     "A contact map holds no list of loops: call them with a Hi-C loop caller, such as HiCCUPS, Mustache or "
-    "cooltools dots, and give its output. To draw the map and check loops against it, give it as `contacts`."
+    "cooltools dots, and give its output."
 )
+_AS_CONTACTS = f"{MAP_IS_NO_LOOPS} To draw the map and check loops against it, give it as `contacts`."
 _NO_DATA = "Give the data as text or as .xlsx."
 
 
@@ -45,8 +46,8 @@ _FORMATS = {
     ),
     "BCF": _Format(rb"BCF[\x02\x04]", "a BCF file", "Convert it to VCF with bcftools view."),
     "index": _Format(rb"(BAI|CSI|TBI)\x01", "an index (.bai, .csi or .tbi)", "Give the file that it indexes."),
-    "hic": _Format(rb"HIC\x00", "a .hic contact map", MAP_IS_NO_LOOPS),
-    "HDF5": _Format(rb"\x89HDF\r\n\x1a\n", "an HDF5 file, such as a .cool or .mcool contact map", MAP_IS_NO_LOOPS),
+    "hic": _Format(rb"HIC\x00", "a .hic contact map", _AS_CONTACTS),
+    "HDF5": _Format(rb"\x89HDF\r\n\x1a\n", "an HDF5 file, such as a .cool or .mcool contact map", _AS_CONTACTS),
     "2bit": _Format(
         rb"\x43\x27\x41\x1a|\x1a\x41\x27\x43",
         "a 2bit genome sequence",

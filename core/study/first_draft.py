@@ -9,6 +9,7 @@ import tomlkit
 
 from ..errors import InputError
 from ..io.chrom_sizes import NAMED, NAMED_IN_WORDS
+from ..io.signatures import MAP_IS_NO_LOOPS
 from .drafting import without_tracks, write_entries
 from .entries import CELL_ROLES, CHAIN, SIZES, UNUSED, Entry, by_place, with_ucsc_files
 from .file_names import is_control, named_assembly, plain_combination
@@ -135,6 +136,13 @@ def _describe(together: list[Entry]) -> str:
     return f"{first.title}: {files}, combined as {how}"
 
 
+def _maps_without_loops(placed: Sequence[Entry]) -> list[str]:
+    """A user may well expect a map to give the loops."""
+    with_loops = {entry.cell_line for entry in placed if entry.role in ("loops", "pairs")}
+    maps = [entry for entry in placed if entry.role == "contacts" and entry.cell_line not in with_loops]
+    return [f"{entry.file} gives {entry.cell_line} no loops. {MAP_IS_NO_LOOPS}" for entry in maps]
+
+
 def first_draft(folder: Path, assembly: str | None, metadata: Path | None, get_genome: bool = False) -> FirstDraft:
     """From the folder's files, or from an ENCODE metadata.tsv. `get_genome` adds UCSC's genome and genes."""
     files, done, to_do = list_files(folder), [], []
@@ -163,6 +171,7 @@ def first_draft(folder: Path, assembly: str | None, metadata: Path | None, get_g
     to_do += [f"{entry.file} {reason}. It is a commented line." for entry, reason in left if entry.role != UNUSED]
     done += [_describe(together) for together in by_place(placed)]
     done += [f"{entry.file} {reason}." for entry, reason in left if entry.role == UNUSED]
+    done += _maps_without_loops(placed)
     text = tomlkit.dumps(write_entries(placed, known, folder.name[:_MAX_NAME_LETTERS]))
     from_ucsc = [entry.file for entry in placed if entry.file in UCSC_FILES]
     return FirstDraft(heading + _with_open_lines(text, left), done, to_do, from_ucsc)

@@ -16,7 +16,8 @@ NO_VALUE = "#D3D7DD"
 # After ColorBrewer's YlOrRd and RdBu, which suit colour-blind readers. They are opaque, and so alike in both themes.
 _CONTACT_COLOURS = ("#FFFFFF", "#FFF3C4", "#FED976", "#FD8D3C", "#E31A1C", "#800026")
 _RATIO_COLOURS = ("#2166AC", "#92C5DE", "#FFFFFF", "#F4A582", "#B2182B")
-_COLUMNS, _ROWS = 1000, 250  # of the picture
+# Columns and rows of the picture. On screen, more than the lane has pixels would only slow a pan.
+_SCREEN_PICTURE, _EXPORT_PICTURE = (750, 150), (1200, 300)
 _SHADES = 255  # a byte a pixel keeps a pan quick; the one value beyond them is `NO_VALUE`
 _BAR_STEPS = 21
 _LIMIT_PERCENTILES = 10, 99  # of the pixels that have contacts
@@ -75,19 +76,22 @@ def map_scale(window: MapWindow, contrast: float) -> MapScale:
     return MapScale(lowest, _rounded(lowest * max(high / lowest, _LEAST_RANGE) ** (1 / contrast)), _CONTACT_COLOURS)
 
 
-def map_trace(window: MapWindow, scale: MapScale, locus: Locus, base: float, height: float) -> dict[str, Any]:
+def map_trace(
+    window: MapWindow, scale: MapScale, locus: Locus, base: float, height: float, on_screen: bool
+) -> dict[str, Any]:
     """A heat map over the locus whose diagonal lies on `base`, with the window's reach `height` above that."""
-    step = locus.width / _COLUMNS
-    middles = locus.start + step * (np.arange(_COLUMNS) + 0.5)
-    halves = window.reach / _ROWS * (np.arange(_ROWS)[:, None] + 0.5) / 2
+    columns, rows = _SCREEN_PICTURE if on_screen else _EXPORT_PICTURE
+    step = locus.width / columns
+    middles = locus.start + step * (np.arange(columns) + 0.5)
+    halves = window.reach / rows * (np.arange(rows)[:, None] + 0.5) / 2
     stops = np.linspace(0, (_SHADES - 1) / _SHADES, len(scale.colours)).tolist()
     return {
         "type": "heatmap",
         "z": packed(scale.shades(window.at(middles - halves, middles + halves)), "u1"),
         "x0": float(middles[0]) + 0.5,
         "dx": step,
-        "y0": base - height / _ROWS / 2,
-        "dy": -height / _ROWS,
+        "y0": base - height / rows / 2,
+        "dy": -height / rows,
         "colorscale": [*map(list, zip(stops, scale.colours, strict=True)), [1, NO_VALUE]],
         "zmin": 0,
         "zmax": _SHADES,

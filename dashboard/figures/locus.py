@@ -14,7 +14,7 @@ from ...core.genome.dna import LETTERS, UNKNOWN
 from ...core.genome.locus import Locus
 from ..blocks import Figure
 from ..wording import length
-from .contact_map import NO_VALUE, map_scale, map_trace
+from .contact_map import NO_VALUE, MapScale, map_scale, map_trace
 from .gene_rows import packed_genes
 from .lettering import TEXT_SIZE
 from .locus_frame import Frame, KeyEntry, Label
@@ -80,6 +80,7 @@ class LocusFigure:
         self.locus, self._assembly, self._max_span = locus, assembly, max_span
         self._depth = 0.0
         self._traces: list[dict[str, Any]] = []
+        self._maps: list[tuple[MapWindow, MapScale, float]] = []  # each with its baseline
         self._labels: list[Label] = []
         self._areas: dict[str, list[tuple[Array, Array]]] = defaultdict(list)
         self._baselines: list[float] = []
@@ -192,7 +193,7 @@ class LocusFigure:
         self._labels.append(Label(name, self._depth, _CONTACTS_HEIGHT, note, bar=scale.bar))
         base = self._depth + _CONTACTS_HEIGHT
         self._depth = base + _HEADROOM
-        self._traces.append(map_trace(window, scale, self.locus, base, _CONTACTS_HEIGHT))
+        self._maps.append((window, scale, base))
         if np.isnan(window.values).any():
             words = "No contacts to compare" if window.over_expected else "Too few contacts to balance"
             self._key.setdefault(words, KeyEntry(words, NO_VALUE, _LETTER_HEIGHT))
@@ -346,7 +347,11 @@ class LocusFigure:
             areas.append(_line(x, y, colour, _HAIRLINE, fill="toself", fillcolor=colour, uid=f"signal{colour[1:]}"))
         meta = {"chrom": self.locus.chrom, "length": self._assembly.sizes[self.locus.chrom]}
         layout["showlegend"] = False  # the frame's key takes far less room, and can show the weights
-        traces = [*gene_traces, *base_traces, *self._traces, *areas]
+        maps = [
+            map_trace(window, scale, self.locus, base, _CONTACTS_HEIGHT, on_screen)
+            for window, scale, base in self._maps
+        ]
+        traces = [*maps, *gene_traces, *base_traces, *self._traces, *areas]
         return figure(traces, dragmode="pan", hoverdistance=14, meta=meta, **layout)
 
     def for_width(self, width: int) -> Figure:

@@ -7,6 +7,7 @@ from toy_maps import add_map, add_weights
 
 from loopscope.core import api
 from loopscope.core.analyses import map_window
+from loopscope.core.study.first_draft import first_draft
 from loopscope.core.study.guessing import guess_role
 from loopscope.dashboard.pages.browser.contact_map import map_controls
 from loopscope.dashboard.plotting.canvas import numbers
@@ -86,7 +87,13 @@ def test_controls_need_a_map_and_stored_weights_are_the_default(planted):
 def test_a_map_is_never_taken_for_loops(planted, suffix):
     add_map(planted, suffix)
     named_as_loops = (planted / f"A.{suffix}").rename(planted / f"A_loops.{suffix}")
+    edit(planted, f'contacts = "A.{suffix}"', "")
     assert guess_role(named_as_loops) == "contacts"
-    edit(planted, f'loops = "A.bedpe"\ncontacts = "A.{suffix}"', f'loops = "{named_as_loops.name}"')
-    with pytest.raises(api.InputError, match=rf"A_loops.{suffix} is .*contact map.*Hi-C loop caller"):
+    message = rf"A_loops.{suffix} is .*contact map.*Hi-C loop caller"
+    with pytest.raises(api.InputError, match=message):
+        drawn(planted, lanes=[named_as_loops])
+    (planted / "A.bedpe").unlink()
+    assert any(f"A_loops.{suffix} gives A no loops" in line for line in first_draft(planted, None, None).done)
+    edit(planted, 'loops = "A.bedpe"', f'loops = "{named_as_loops.name}"')
+    with pytest.raises(api.InputError, match=message):
         drawn(planted)
