@@ -4,6 +4,8 @@
   let hints = { groups: {}, lacking: [] };
   let revealed = null; // the first new file that was last scrolled to, so that later edits do not scroll again
 
+  const lifts = ({ data }) => ["loops", "read pairs"].includes(data.role);
+
   loopscope.showHints = function (given) {
     if (!given) return;
     hints = given;
@@ -13,9 +15,11 @@
   window.dashAgGridFunctions = Object.assign(window.dashAgGridFunctions || {}, {
     studyCellLacks: ({ data, colDef }) => hints.lacking.some(([file, field]) => file === data.file && field === colDef.field),
 
+    studyFileLifts: lifts,
+
     studyCellText({ value, data, colDef }) {
       if (!data) return value || (colDef.field === "group" ? "by name" : "nothing"); // an option of the cell's menu
-      if (colDef.field === "liftover") return data.role === "loops" ? (value || "").split("/").pop() || "nothing" : "";
+      if (colDef.field === "liftover") return lifts({ data }) ? (value || "").split("/").pop() || "nothing" : "";
       if (colDef.field === "track") return ["track", "not used"].includes(data.role) ? value : "";
       if (data.role !== "track" || !data.track) return "";
       const told = Object.hasOwn(hints.groups, data.track) ? hints.groups[data.track] : "";

@@ -15,7 +15,7 @@ from ..core.learning.algorithms.registry import ALGORITHMS, DEFAULT_ALGORITHMS, 
 from ..core.study.study import Study
 from .blocks import Block, Chart, Choice, Controls, More, Table, Text
 from .session import Session
-from .wording import EARLIER, NO_LOOP_CALLS, PARAMETER_NOUNS, PARTLY_EARLIER, listed, subset_labels
+from .wording import EARLIER, NO_LOOP_CALLS, NO_TRACKS, PARAMETER_NOUNS, PARTLY_EARLIER, listed, subset_labels
 
 K = TypeVar("K")
 
@@ -165,10 +165,12 @@ class View:
 
     @property
     def mapped_cells(self) -> list[str]:
-        """The cell lines with loops, of which there must be one."""
+        """The cell lines with loops and tracks, of which there must be one."""
         if not self.study.mapped_cells:
             raise InputError(f"{NO_LOOP_CALLS} Add a loop file on the Data page.")
-        return self.study.mapped_cells
+        if not self.study.modelled_cells:
+            raise InputError(f"{NO_TRACKS} Add tracks on the Data page.")
+        return self.study.modelled_cells
 
     @property
     def cell(self) -> str:

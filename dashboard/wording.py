@@ -67,6 +67,7 @@ PARAMETER_NOUNS = {
     "top": "number",
 }
 NO_LOOP_CALLS = "This page needs loop calls, as from ChIA-PET, HiChIP or Hi-C, and no cell line of this study has any."
+NO_TRACKS = "This page needs tracks, such as CTCF or RAD21 peaks, to learn from, and no cell line with loops has any."
 MODEL_LABELS = {name: algorithm.label for name, algorithm in ALGORITHMS.items()} | BASELINES
 
 

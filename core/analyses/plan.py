@@ -11,6 +11,7 @@ from ..features.motifs import SiteMotifs
 from ..features.subsets import ALL, STANDARD, find_subset
 from ..learning.algorithms.registry import DEFAULT_ALGORITHMS, MAIN_ALGORITHM, TREES
 from ..pairs.candidates import Candidates
+from ..pairs.from_read_pairs import pair_files
 from ..pairs.sample import DEFAULT_NEGATIVES
 from ..pairs.sites import has_peak_sites
 from ..study.inputs.genome import GENOME
@@ -46,7 +47,7 @@ class Plan:
 
     def _request(self, study: Study) -> Request:
         cells = list(dict.fromkeys(map(study.cell_named, self.cell_lines or study.cells)))
-        mapped = [cell for cell in cells if study.line(cell).loops]
+        mapped = [cell for cell in cells if study.line(cell).has_loops]
         subsets = [find_subset(study, name) for name in self.subsets or STANDARD]
         algorithms = self.algorithms or sorted(DEFAULT_ALGORITHMS, key=lambda name: name != MAIN_ALGORITHM)
         fits = [
@@ -54,7 +55,8 @@ class Plan:
             for algorithm, subset, protocol, cell in product(algorithms, subsets, self.protocols or [STRICT], mapped)
             if subset.tracks_in(study, cell)
         ]
-        has_other_work = self.extras or any(is_sequence_only(study, cell) for cell in cells)
+        reads_pairs = ALL in subsets and any(study.line(cell).pairs for cell in cells)
+        has_other_work = self.extras or reads_pairs or any(is_sequence_only(study, cell) for cell in cells)
         if not fits and (self.subsets or self.cell_lines) and not (has_other_work or shipped_predictions(study, cells)):
             raise InputError("Nothing to build: the chosen cell lines have no loops, or no track of those subsets.")
         return Request(cells, fits, names_subsets=bool(self.subsets), quick=self.quick)
@@ -92,6 +94,7 @@ def _readings(study: Study, request: Request) -> Iterator[AnyTask]:
     """Reading checks each file against the assembly, so all of it comes before any training."""
     with_pairs = [cell for cell in request.cells if not is_sequence_only(study, cell)]
     yield from map(Candidates, with_pairs)
+    yield from (file for cell in request.cells for file in pair_files(study, cell))
     if study.assembly.checked:
         yield from (LoopFit(cell) for cell in request.fitted_cells if not has_peak_sites(study, cell))
     yield from (fit.sample for fit in request.fits)  # refuses too few loops

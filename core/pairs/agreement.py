@@ -12,7 +12,8 @@ from ..genome.assembly import Assembly
 from ..study.inputs.loops import ReadLoops
 from ..study.study import Study
 from .coverage import assayed_chromosomes
-from .loops import Loops
+from .from_read_pairs import replicate_calls
+from .loops import Loops, LoopSource, loop_sources
 from .matching import overlap_statistics
 
 
@@ -35,8 +36,8 @@ class Agreements(Result):
 class _Compared(NamedTuple):
     name: str
     other_name: str
-    loops: ReadLoops | Loops
-    other_loops: ReadLoops
+    loops: LoopSource | Loops
+    other_loops: LoopSource
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,8 @@ class Agreement(Task[Study, Agreements]):
         return f"{self.cell}: agreement between loop lists"
 
     def inputs(self, study: Study) -> list[_Compared]:
-        replicates = {f"Replicate {number}": file for number, file in enumerate(Loops(self.cell).files(study), 1)}
+        files = replicate_calls(study, self.cell) or loop_sources(study, self.cell)
+        replicates = {f"Replicate {number}": file for number, file in enumerate(files, 1)}
         compared = [_Compared(a, b, replicates[a], replicates[b]) for a, b in combinations(replicates, 2)]
         for name, options in study.line(self.cell).independent_loops.items():
             compared.append(_Compared("This study's loops", name, Loops(self.cell), ReadLoops(options)))

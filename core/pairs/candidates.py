@@ -21,7 +21,7 @@ from ..io.report import Report
 from ..study.study import Study
 from .coverage import name_some
 from .enrichment import site_enrichment
-from .loops import Loops
+from .loops import Loops, loop_sources
 from .sites import Sites, has_peak_sites, site_axis
 from .snapping import pairs_near, snap_loops
 
@@ -114,15 +114,15 @@ class Candidates(Task[Study, CandidateTable]):
         return f"{self.cell}: candidate pairs"
 
     def inputs(self, study: Study) -> _Inputs:
-        loops = Loops(self.cell) if study.line(self.cell).loops else None
+        loops = Loops(self.cell) if study.line(self.cell).has_loops else None
         return _Inputs(Sites(self.cell), loops, study.settings.min_span, study.settings.max_span)
 
     def _check_assembly(self, study: Study, axis: Array, report: Report) -> None:
-        for file in Loops(self.cell).files(study):
+        for file in loop_sources(study, self.cell):
             found = site_enrichment(study.run(file).loops, study.assembly, axis)
             evidence = found.evidence()
             if study.assembly.checked and found.verdict == "mismatch":
-                what = f"{file.options.file} (or the peak file of {self.cell}'s sites)"
+                what = f"{file.source(study)} (or the peak file of {self.cell}'s sites)"
                 raise study.assembly.mismatch(what, evidence)
             report.notes.append(f"Assembly check of a loop file: {evidence}.")
 

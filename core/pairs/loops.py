@@ -1,7 +1,7 @@
-"""A cell line's loops: its files' loops, combined."""
+"""A cell line's loops: its files' loops combined, or those called from its read pairs."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import pandas as pd
 
@@ -12,11 +12,20 @@ from ..io.loops import ANCHORS, sort_loops
 from ..io.report import Report
 from ..study.inputs.loops import LoopList, ReadLoops
 from ..study.study import Study
+from .from_read_pairs import CallLoops
 from .matching import has_match
+
+LoopSource: TypeAlias = ReadLoops | CallLoops
+
+
+def loop_sources(study: Study, cell: str) -> list[LoopSource]:
+    """The cell line's loop files, or else the one list that is called from its pooled read pairs."""
+    line = study.line(cell)
+    return [CallLoops(cell)] if line.calls_loops else [ReadLoops(options) for options in line.loops]
 
 
 class _Inputs(NamedTuple):
-    files: list[ReadLoops]
+    files: list[LoopSource]
     combine: str
 
 
@@ -29,12 +38,8 @@ class Loops(Task[Study, LoopList]):
     def describe(self) -> str:
         return f"{self.cell}: combining loop files"
 
-    def files(self, study: Study) -> list[ReadLoops]:
-        """The replicates."""
-        return [ReadLoops(options) for options in study.line(self.cell).loops]
-
     def inputs(self, study: Study) -> _Inputs:
-        return _Inputs(self.files(study), study.line(self.cell).combine)
+        return _Inputs(loop_sources(study, self.cell), study.line(self.cell).combine)
 
     def compute(self, study: Study) -> Entries:
         inputs = self.inputs(study)
@@ -47,6 +52,11 @@ class Loops(Task[Study, LoopList]):
             else:
                 both = sort_loops(pd.concat([loops, other.loops]))
                 loops = report.drop(both, both.duplicated(ANCHORS).to_numpy(), "duplicates")
+        if loops.empty and study.line(self.cell).calls_loops:
+            raise InputError(
+                f"No loop was called from the read pairs of {self.cell}. They may be too few. Under `calling`, raise "
+                "max_fdr or name peaks to call between."
+            )
         if loops.empty:
             raise InputError(f"{self.cell} has no loop left. Loosen min_count or max_fdr, or combine by union.")
         called = pd.concat([file.called[ANCHORS] for file in (first, *others)], ignore_index=True)

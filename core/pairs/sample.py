@@ -118,7 +118,7 @@ class Sample(Task[Study, BalancedPairs]):
         return f"{self.cell}: drawing undetected pairs"
 
     def inputs(self, study: Study) -> _Inputs:
-        if not study.line(self.cell).loops:
+        if not study.line(self.cell).has_loops:
             raise InputError(f"{self.cell} has no loops to learn from. `loopscope predict` gives it predictions.")
         if self.negatives == "strength":
             require_peak_sites(study, self.cell, "Matching on anchor strength")

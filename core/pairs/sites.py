@@ -63,7 +63,7 @@ def site_track(study: Study, cell: str) -> str | None:
     line = study.line(cell)
     if line.sites is not None:
         return line.sites if line.sites in line.tracks else None
-    for assay in (DEFAULT_SITES,) if line.loops else (DEFAULT_SITES, FALLBACK_SITES):
+    for assay in (DEFAULT_SITES,) if line.has_loops else (DEFAULT_SITES, FALLBACK_SITES):
         name = next((track for track in line.tracks if track.upper() == assay), None)
         if name and study.track(cell, name).is_peaks(study):
             return name
@@ -91,7 +91,7 @@ def has_peak_sites(study: Study, cell: str) -> bool:
 
 def has_sites(study: Study, cell: str) -> bool:
     """Whether the cell line has sites at all, from peaks or from its loops."""
-    return bool(study.line(cell).loops) or has_peak_sites(study, cell)
+    return study.line(cell).has_loops or has_peak_sites(study, cell)
 
 
 def require_sites(study: Study, cell: str) -> None:

@@ -10,14 +10,16 @@ from typing import Any
 import tomlkit
 
 from ..errors import InputError
-from .entries import CELL_ROLES, SHARED_ROLES, SIZES, Entry, clashes, entries_of, respelled
+from .entries import CELL_ROLES, LIFTABLE, SHARED_ROLES, SIZES, Entry, clashes, entries_of, respelled
 from .groups import guess_group
+from .inputs.read_pairs import READ_PAIRS
 from .location import STUDY_FILE
 from .names import spelling_in
 from .renaming import follow_renames
 from .study_file import parse_study
 
 _NO_ASSEMBLY = "unknown"  # stands in while a draft without an assembly is read
+_SavedOptions = Mapping[tuple[str, str], dict[str, Any]]  # by the cell line's key and the file
 
 
 def read_draft(text: str) -> tuple[list[Entry], str, str]:
@@ -66,28 +68,28 @@ def _files(entries: Iterable[Entry], role: str) -> list[str]:
     return [entry.file for entry in entries if entry.role == role]
 
 
-def _loop_options(line: Mapping[str, Any]) -> list[dict[str, Any]]:
-    loops = line["loops"].unwrap() if "loops" in line else []
-    return [each if isinstance(each, dict) else {"file": each} for each in _listed(loops)]
+def _file_options(line: Mapping[str, Any], key: str) -> list[dict[str, Any]]:
+    files = line[key].unwrap() if key in line else []
+    return [each if isinstance(each, dict) else {"file": each} for each in _listed(files)]
 
 
-def _write_loops(line: Any, entries: list[Entry], elsewhere: Mapping[str, dict[str, Any]]) -> None:
-    """A loop file's options go with it, also to another cell line."""
-    old = _loop_options(line)
+def _write_with_options(line: Any, key: str, entries: list[Entry], elsewhere: _SavedOptions) -> None:
+    """A file's options go with it, also to another cell line."""
+    old = _file_options(line, key)
     unclaimed, wanted = list(old), []
     for entry in entries:
         own = next((each for each in unclaimed if each["file"] == entry.file), None)
         if own:
             unclaimed.remove(own)  # one workbook may be listed once for each of its sheets
-        options = (own or elsewhere.get(entry.file, {"file": entry.file})) | {"liftover": entry.liftover}
-        wanted.append({key: value for key, value in options.items() if value != ""})
+        options = (own or elsewhere.get((key, entry.file), {"file": entry.file})) | {"liftover": entry.liftover}
+        wanted.append({name: value for name, value in options.items() if value != ""})
     if wanted == old:
         return
     if not wanted:
-        del line["loops"]
+        del line[key]
         return
     values = [_inline(options) if len(options) > 1 else options["file"] for options in wanted]
-    line["loops"] = values if len(values) > 1 else values[0]
+    line[key] = values if len(values) > 1 else values[0]
 
 
 def _write_track(tracks: Any, name: str, entries: list[Entry]) -> None:
@@ -102,12 +104,13 @@ def _write_track(tracks: Any, name: str, entries: list[Entry]) -> None:
         tracks[name] = _inline({"file": [entry.file for entry in entries], "combine": combine})
 
 
-def _write_cell_line(line: Any, entries: list[Entry], loop_options: Mapping[str, dict[str, Any]]) -> None:
+def _write_cell_line(line: Any, entries: list[Entry], saved_options: _SavedOptions) -> None:
     names = dict.fromkeys(entry.track for entry in entries if entry.role == "track")
-    _write_loops(line, [entry for entry in entries if entry.role == "loops"], loop_options)
+    for role, key in LIFTABLE.items():
+        _write_with_options(line, key, [entry for entry in entries if entry.role == role], saved_options)
     for role in CELL_ROLES:
         keeps_track_as_sites = role == "sites" and spelling_in(names, line.get(role, "")) and not _files(entries, role)
-        if role not in ("track", "loops") and not keeps_track_as_sites:
+        if role not in ("track", *LIFTABLE) and not keeps_track_as_sites:
             _set(line, role, _files(entries, role))
     tracks = line.setdefault("tracks", tomlkit.table())
     for name in {**tracks, **names}:
@@ -139,18 +142,23 @@ def write_entries(entries: Sequence[Entry], assembly: str, name: str, existing: 
     _write_groups(document, entries, saved)
     cells = dict.fromkeys(entry.cell_line for entry in entries if entry.role in CELL_ROLES)
     lines = document.setdefault("cell_lines", tomlkit.table(is_super_table=True))
-    loop_options = {options["file"]: options for line in lines.values() for options in _loop_options(line)}
+    saved_options = {
+        (key, options["file"]): options
+        for line in lines.values()
+        for key in LIFTABLE.values()
+        for options in _file_options(line, key)
+    }
     for cell in [cell for cell in lines if cell not in cells]:
         del lines[cell]
     for cell in cells:
         own = [entry for entry in entries if entry.role in CELL_ROLES and entry.cell_line == cell]
-        _write_cell_line(lines.setdefault(cell, tomlkit.table()), own, loop_options)
+        _write_cell_line(lines.setdefault(cell, tomlkit.table()), own, saved_options)
     return tomlkit.parse(tomlkit.dumps(document))
 
 
 def without_tracks(entries: Sequence[Entry]) -> list[Entry]:
-    """The entries of cell lines that have no track, which every cell line needs."""
-    cells = {entry.cell_line.casefold() for entry in entries if entry.role == "track"}
+    """The entries of cell lines that have no track, which every cell line without read pairs needs."""
+    cells = {entry.cell_line.casefold() for entry in entries if entry.role in ("track", READ_PAIRS)}
     return [entry for entry in entries if entry.role in CELL_ROLES and entry.cell_line.casefold() not in cells]
 
 
@@ -161,8 +169,10 @@ def study_text(entries: Sequence[Entry], assembly: str, name: str, existing: str
             raise InputError(f"{entry.file} needs {entry.lacks}.")
     for clash in clashes(entries, read_draft(existing)[0]):
         raise InputError(f"Decide first: {clash}")
-    if not _files(entries, "track"):
-        raise InputError("A study needs at least one track (peaks, bigWig, bedGraph or BAM) of a named cell line.")
+    if not (_files(entries, "track") or _files(entries, READ_PAIRS)):
+        raise InputError(
+            "A study needs at least one track (peaks, bigWig, bedGraph or BAM) of a named cell line, or its read pairs."
+        )
     for entry in without_tracks(entries):
         raise InputError(f"{entry.cell_line} has {entry.file} but no track. Add one, or correct the cell line's name.")
     if not assembly and not _files(entries, SIZES):

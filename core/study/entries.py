@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..tracks.registry import format_of
+from .inputs.read_pairs import READ_PAIRS
 from .inputs.registry import CELL_LINE_KINDS, SHARED_KINDS, places
 from .names import spelling_in
 from .schema import StudyFile
@@ -12,8 +13,9 @@ from .sources import locate
 from .ucsc import UCSC_FILES, ucsc_files
 
 SIZES = "chromosome sizes"  # it is named under `assembly`, which may also be a name
-CHAIN = "liftover chain"  # it is named by the loop files that it lifts
+CHAIN = "liftover chain"  # it is named by the files that it lifts
 UNUSED = "not used"
+LIFTABLE = {"loops": "loops", READ_PAIRS: "pairs"}  # the roles whose files have options of their own, with their keys
 SHARED_ROLES = tuple(kind.role for kind in SHARED_KINDS if kind.role)
 CELL_ROLES = tuple(kind.role for kind in CELL_LINE_KINDS if kind.role)
 ROLES = (*CELL_ROLES, *SHARED_ROLES, SIZES, CHAIN, UNUSED)
@@ -28,7 +30,7 @@ class Entry:
     cell_line: str = ""
     track: str = ""
     group: str = ""  # only where it was chosen; otherwise it follows the track's name
-    liftover: str = ""  # the chain file of a loop file
+    liftover: str = ""  # the chain file of loops or read pairs
     bundle: str = ""  # the same in files that are meant to be combined; no others ever are
     combine: str = ""  # `replicates` or `strands`, where that was just decided
 
@@ -67,9 +69,9 @@ def entries_of(spec: StudyFile) -> list[Entry]:
             for name, track in spec.cell_lines[cell].tracks.items():
                 group, bundle = spec.groups.get(spelling_in(spec.groups, name) or name, ""), f"{cell} {name}"
                 entries += [Entry(file, "track", cell, name, group, bundle=bundle) for file in track.file]
-        elif kind.role == "loops":
-            loops = spec.cell_lines[cell].loops
-            entries += [Entry(each.file, "loops", cell, liftover=each.liftover or "", bundle=cell) for each in loops]
+        elif kind.role in LIFTABLE:
+            files = getattr(spec.cell_lines[cell], kind.key)
+            entries += [Entry(each.file, kind.role, cell, liftover=each.liftover or "", bundle=cell) for each in files]
         elif kind.role:
             entries += [Entry(file, kind.role, cell) for file in kind.files(spec, cell)]
     entries += [Entry(chain, CHAIN) for chain in dict.fromkeys(entry.liftover for entry in entries) if chain]
@@ -109,7 +111,7 @@ class Clash:
         """`replace`, `remove`, and the ways in which these files can be combined."""
         role, kinds = self.newcomer.role, {entry.holds(folder) for entry in (*self.holders, self.newcomer)}
         combinations = []
-        if role == "loops" or (role == "track" and len(kinds) == 1):
+        if role in LIFTABLE or (role == "track" and len(kinds) == 1):
             combinations.append("replicates")
         if role == "track" and kinds == {"signal"}:
             combinations.append("strands")

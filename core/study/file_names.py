@@ -22,7 +22,8 @@ _FILLER = re.compile(
     r"(?:narrow|broad|gapped)?peaks?|summits?|signals?|tracks?|reads|loops?|calls|interactions?|contacts|chip|seq|"
     r"chipseq|chia|pet|chiapet\d?|hic|hichip|hiccups|mango|mustache|cloops|fithichip|macs\d?|idr|optimal|conservative|"
     r"merged|pooled|sorted|filtered|final|new|old|fixed|corrected|copy|all|plus|minus|fwd|rev|forward|reverse|"
-    r"bams?|beds?|bedpe|bw|bigwigs?|data|files|raw|results?|output|uploads|annotations?|extra|encode",
+    r"(?:all)?(?:valid)?pairs|pets|bams?|beds?|bedpe|bw|bigwigs?|data|files|raw|results?|output|uploads|"
+    r"annotations?|extra|encode",
     re.IGNORECASE,
 )
 _CONTROL = re.compile(r"(?<![a-z])(?<!vs.)(?<!over.)(?:input|igg)(?![a-z])", re.IGNORECASE)

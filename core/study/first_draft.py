@@ -11,14 +11,16 @@ from ..errors import InputError
 from ..io.chrom_sizes import NAMED, NAMED_IN_WORDS
 from ..io.signatures import MAP_IS_NO_LOOPS
 from .drafting import without_tracks, write_entries
-from .entries import CELL_ROLES, CHAIN, SIZES, UNUSED, Entry, by_place, with_ucsc_files
+from .entries import CELL_ROLES, CHAIN, LIFTABLE, SIZES, UNUSED, Entry, by_place, with_ucsc_files
 from .file_names import is_control, named_assembly, plain_combination
 from .guessing import entries_from_metadata, guess_assembly, guess_entries, list_files, may_be_data
+from .inputs.read_pairs import READ_PAIRS
 from .ucsc import UCSC_FILES
 
 _HEADING = "# Drafted from the files and their names: correct it, then run `loopscope check`.\n"
 _MAX_NAME_LETTERS = 100  # of a study
 _LEAST_PROCESSED_FIRST = ("reads", "signal", "peaks")
+_AS_REPLICATES = {"loops": "replicates, of which the loops in all are kept", READ_PAIRS: "replicates, which are pooled"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class _Open(NamedTuple):
 
 def _share(rivals: list[Entry], folder: Path) -> list[Entry]:
     """Those that get the place: one file, or several that are plainly one experiment."""
-    if len(rivals) == 1 or rivals[0].role not in ("track", "loops"):
+    if len(rivals) == 1 or rivals[0].role not in ("track", *LIFTABLE):
         return rivals[:1]
     first = rivals[0]
     if first.role == "track":
@@ -57,7 +59,7 @@ def _obstacle(entry: Entry, assembly: str) -> str:
     if entry.role == UNUSED:
         return "is nothing that a study reads"
     if entry.role == CHAIN:
-        return "can lift a loop file over"
+        return "can lift a file of loops or read pairs over"
     if entry.role == "track" and is_control(entry.file):
         return "looks like a control"
     if entry.lacks:
@@ -99,7 +101,7 @@ def _open_line(entry: Entry, reason: str) -> tuple[str | None, str]:
         return f"[{line}]", _comment(f'loops = {{ file = "LOOPS", liftover = {file} }}  # It {reason}.')
     if entry.role == "track":
         return f"[{line}.tracks]", _comment(f"{_key(entry.track or 'TRACK')} = {file}  # It {reason}.")
-    key = "assembly" if entry.role == SIZES else entry.role
+    key = "assembly" if entry.role == SIZES else LIFTABLE.get(entry.role, entry.role)
     return f"[{line}]" if entry.role in CELL_ROLES else None, _comment(f"{key} = {file}  # It {reason}.")
 
 
@@ -132,7 +134,7 @@ def _describe(together: list[Entry]) -> str:
     first, files = together[0], ", ".join(entry.file for entry in together)
     if len(together) == 1:
         return f"{first.title}: {files}"
-    how = "replicates, of which the loops in all are kept" if first.role == "loops" else first.combine
+    how = _AS_REPLICATES.get(first.role, first.combine)
     return f"{first.title}: {files}, combined as {how}"
 
 
@@ -164,7 +166,7 @@ def first_draft(folder: Path, assembly: str | None, metadata: Path | None, get_g
         choices = f"{', '.join(dict.fromkeys(NAMED.values()))} or a chrom.sizes file"
         to_do.append(f"Fill in the assembly, since {problem}. Give {choices}.")
         heading += _comment(f'assembly = "ASSEMBLY"  # {choices}')
-    if not any(entry.role == "track" for entry in placed):
+    if not any(entry.role in ("track", READ_PAIRS) for entry in placed):
         to_do.append("Name at least one track (peaks, bigWig, bedGraph or BAM) of a cell line.")
         if not any(each.entry.role == "track" for each in left):
             heading += _comment("[cell_lines.CELL_LINE.tracks] at the end of this file takes a line for each track.")

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..io.encode_metadata import read_metadata
-from .entries import CELL_ROLES, CHAIN, SIZES, UNUSED, Entry, by_place, respelled
+from .entries import CELL_ROLES, CHAIN, LIFTABLE, SIZES, UNUSED, Entry, by_place, respelled
 from .file_names import is_anonymous, is_control, named_assembly, read_names
 from .groups import guess_group
 from .inputs.head import Head
 from .inputs.kind import Fit
+from .inputs.read_pairs import READ_PAIRS
 from .inputs.registry import KINDS
 from .location import STUDY_FILE
 from .sources import DOWNLOADS
@@ -82,7 +83,7 @@ def _peaks_as_sites(entries: list[Entry], folder: Path) -> list[Entry]:
     So do CTCF's, in a cell line that has neither RAD21 nor loops.
     """
     sites = []
-    better_served = {e.cell_line for e in entries if e.role in ("loops", "sites") or e.track.upper() == "RAD21"}
+    better_served = {e.cell_line for e in entries if e.role in (*LIFTABLE, "sites") or e.track.upper() == "RAD21"}
     for rivals in by_place(entries):
         assay = rivals[0].track.upper()
         if assay == "RAD21" or (assay == "CTCF" and rivals[0].cell_line not in better_served):
@@ -110,9 +111,11 @@ def guess_entries(folder: Path, files: Iterable[str], known: Sequence[Entry] = (
     return _peaks_as_sites(entries, folder)
 
 
-def guess_assembly(entries: Iterable[Entry]) -> str | None:
+def guess_assembly(entries: Sequence[Entry]) -> str | None:
     """The assembly that the files' names tell, if they tell just one. Loops may be on another, to be lifted over."""
-    named = {named_assembly(entry.file) for entry in entries if entry.role not in (UNUSED, CHAIN, "loops")} - {None}
+    named = {named_assembly(entry.file) for entry in entries if entry.role not in (UNUSED, CHAIN, *LIFTABLE)} - {None}
+    if not named:  # read pairs can be a whole study
+        named = {named_assembly(entry.file) for entry in entries if entry.role == READ_PAIRS} - {None}
     return named.pop() if len(named) == 1 else None
 
 

@@ -72,7 +72,8 @@ def follow_renames(text: str, saved: Sequence[Entry], entries: Sequence[Entry]) 
         new_tracks = _new_names(tracks(saved, cell), tracks(entries, new_cells.get(cell, cell)))
         names |= {("cell_lines", cell, "tracks", old): new for old, new in new_tracks.items()}
         line = document["cell_lines"][cell]
-        sites = spelling_in(line["tracks"], line.get("sites", ""))
-        if sites in new_tracks:
-            line["sites"] = new_tracks[sites]
+        for table, key in ((line, "sites"), (line.get("calling", {}), "peaks")):
+            track = spelling_in(line.get("tracks", {}), table.get(key, ""))
+            if track in new_tracks:
+                table[key] = new_tracks[track]
     return _rename_keys(tomlkit.dumps(document), names)

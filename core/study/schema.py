@@ -70,6 +70,20 @@ class LoopFile(_Section):
     anchor_columns: tuple[str | int, ...] | None = None
 
 
+class PairFile(_Section):
+    """A file of read pairs."""
+
+    file: Source
+    liftover: Source | None = None
+
+
+class Calling(_Section):
+    """How loops are called from a cell line's read pairs."""
+
+    max_fdr: float = Field(default=0.05, gt=0, le=1)
+    peaks: Source | None = None  # a track's name or a peak file; without it the pairs are clustered
+
+
 class TrackFiles(_Section):
     """The files of one track."""
 
@@ -82,11 +96,34 @@ class CellLine(WithFiles):
     """One sample's inputs."""
 
     loops: Annotated[list[LoopFile], BeforeValidator(_listed)] = []
+    pairs: Annotated[list[PairFile], BeforeValidator(_listed)] = []
+    calling: Calling = Calling()
     combine: Literal["overlap", "union"] = "overlap"
     sites: Source | None = None
-    tracks: dict[Name, TrackFiles] = Field(min_length=1)
+    tracks: dict[Name, TrackFiles] = {}
     independent_loops: dict[Name, LoopFile] = {}
     expression_column: str | None = None
+
+    @property
+    def has_loops(self) -> bool:
+        """Whether it has observed loops, from loop files or called from read pairs."""
+        return bool(self.loops or self.pairs)
+
+    @property
+    def calls_loops(self) -> bool:
+        """Whether its loops are called from its read pairs. Beside a loop file, those are only shown."""
+        return bool(self.pairs and not self.loops)
+
+    @model_validator(mode="after")
+    def _peaks_as_the_track_is_spelt(self) -> Self:
+        track = spelling_in(self.tracks, self.calling.peaks) if self.calling.peaks else None
+        return self.model_copy(update={"calling": self.calling.model_copy(update={"peaks": track})}) if track else self
+
+    @model_validator(mode="after")
+    def _has_something_to_show(self) -> Self:
+        if not (self.tracks or self.pairs):
+            raise ValueError("it needs `tracks`, with at least one file, or `pairs`")
+        return self
 
     @model_validator(mode="after")
     def _sites_as_the_track_is_spelt(self) -> Self:

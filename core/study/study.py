@@ -116,7 +116,12 @@ class Study:
     @property
     def mapped_cells(self) -> list[str]:
         """The cell lines that have loops."""
-        return [cell for cell, line in self.spec.cell_lines.items() if line.loops]
+        return [cell for cell, line in self.spec.cell_lines.items() if line.has_loops]
+
+    @property
+    def modelled_cells(self) -> list[str]:
+        """Those of them that also have tracks for a model to learn from. One of read pairs alone has none."""
+        return [cell for cell in self.mapped_cells if self.line(cell).tracks]
 
     @property
     def provenance(self) -> str:

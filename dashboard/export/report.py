@@ -61,7 +61,7 @@ def _page_contents(session: Session, page: Page, protocol: str) -> Iterator[tupl
             per_cell = "cell" in view.read and len(session.study.cells) > 1
             if not per_cell and number > 1:
                 continue
-            if per_cell and page.needs_loops and cell not in session.study.mapped_cells:
+            if per_cell and page.needs_loops and cell not in session.study.modelled_cells:
                 continue
             suffix = f"-{_cell_stem(number, cell)}" if per_cell else ""
             for block in blocks:
@@ -73,7 +73,7 @@ def _page_contents(session: Session, page: Page, protocol: str) -> Iterator[tupl
 
 def _contents(session: Session, protocol: str) -> Iterator[tuple[str, Block]]:
     for page in PAGES:
-        if page.path != "/data" and (session.study.mapped_cells or not page.needs_loops):
+        if page.path != "/data" and (session.study.modelled_cells or not page.needs_loops):
             yield "", Text(page.title, "heading")
             yield from _page_contents(session, page, protocol)
 

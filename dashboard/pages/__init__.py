@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..blocks import Block, Chart, Table, Text
 from ..session import Session
 from ..view import STUDY, Page, View, blocks_of
-from ..wording import NO_LOOP_CALLS
+from ..wording import NO_LOOP_CALLS, NO_TRACKS
 from . import (
     assays,
     browser,
@@ -44,6 +44,13 @@ def _no_loop_calls(view: View) -> Iterator[Block]:
     yield Text("Peaks alone are enough for the rest:", link=("See the predicted loops.", "/browser"))
 
 
+def _no_tracks(view: View) -> Iterator[Block]:
+    view.text(STUDY)
+    yield Text(NO_TRACKS, "lead")
+    yield Text("If you have some:", link=("Add the tracks on the Data page.", "/data"))
+    yield Text("Read pairs alone are enough for calling loops:", link=("See the called loops.", "/browser"))
+
+
 def page_at(path: str, session: Session) -> Page:
     """Without a study every address leads to the Data page; an unknown one leads to the first."""
     if not session.has_study():
@@ -51,6 +58,8 @@ def page_at(path: str, session: Session) -> Page:
     page = next((page for page in PAGES if page.path == path), overview.PAGE)
     if page.needs_loops and not session.study.mapped_cells:
         return replace(page, sections=[_no_loop_calls])
+    if page.needs_loops and not session.study.modelled_cells:
+        return replace(page, sections=[_no_tracks])
     return page
 
 

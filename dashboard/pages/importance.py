@@ -129,7 +129,7 @@ def _overlaid(view: View) -> Iterator[tuple[str, str, str, str]]:
         for algorithm in TREES:
             yield MODEL_LABELS[algorithm], MODEL_COLOURS[MODEL_LABELS[algorithm]], view.cell, algorithm
     elif overlay == "cells":
-        for cell in study.mapped_cells:
+        for cell in study.modelled_cells:
             if view.subset.tracks_in(study, cell):
                 yield cell, cell_colours(study.cells)[cell], cell, view.algorithm(TREES)
 

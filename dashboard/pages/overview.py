@@ -78,7 +78,8 @@ def opening(view: View) -> Iterator[Block]:
     most = max(len(study.tracks(cell)) for cell in study.cells)
     bound = "up to " if len(study.cells) > 1 else ""
     each = " a cell line" if len(study.cells) > 1 else ""
-    yield Text(f"The study has {', and '.join(samples)}, with {bound}{counted(most, 'track')}{each}.", "lead")
+    tracks = f"with {bound}{counted(most, 'track')}{each}" if most else "called from read pairs"
+    yield Text(f"The study has {', and '.join(samples)}, {tracks}.", "lead")
 
 
 def _pictured_tracks(view: View, cell: str) -> list[str]:
@@ -101,6 +102,8 @@ def picture(view: View) -> Iterator[Block]:
     predicted = "A predicted one comes from a model that was not trained on this chromosome."
     if not study.mapped_cells:
         predicted = "These are predictions, not measurements."
+    elif cell not in study.modelled_cells:
+        predicted = "These were called from read pairs."
     # The picture ignores this page's address, and leaves it to the Browser to ask for what is not built.
     server_state = {name: view.text(name) for name in (PAGE_PATH, STUDY, RESULTS)}
     chosen = {"cell": cell, "tracks": joined(_pictured_tracks(view, cell))}
@@ -121,7 +124,7 @@ def picture(view: View) -> Iterator[Block]:
 
 def window(view: View) -> Iterator[Block]:
     """What the models are given, where there are loops to train them on."""
-    if not view.study.mapped_cells:
+    if not view.study.modelled_cells:
         return
     caption = (
         f"A drawing, not data. For a pair of anchors L apart, each track is cut into {BINS:,} bins, from L before the "
@@ -136,7 +139,7 @@ def holdings(view: View) -> Iterator[Block]:
     study, rows = view.study, []
     for cell in study.cells:
         sites, pairs = (view.get(Sites(cell)), view.get(Candidates(cell))) if has_sites(study, cell) else (None, None)
-        sample = view.get(Sample(cell)) if cell in study.mapped_cells else None
+        sample = view.get(Sample(cell)) if cell in study.modelled_cells else None
         rows.append(
             {
                 "Cell line": cell,
@@ -280,13 +283,17 @@ def _predictions(view: View) -> Iterator[Block]:
 
 def findings(view: View) -> Iterator[Block]:
     """The stored answers, with a column for each cell line that has loops."""
-    cells = view.study.mapped_cells
+    cells = view.study.modelled_cells
     if is_of_sequence_alone(view.study):
         words = "This study has no loop calls, and no CTCF or RAD21 peaks to predict loops from."
         yield Text(words, "finding", ("See what in the DNA explains its peaks.", "/sequence"))
         return
-    if not cells:
+    if not view.study.mapped_cells:
         yield from _predictions(view)
+        return
+    if not cells:
+        words = "Models learn loops from tracks, such as CTCF or RAD21 peaks, so without tracks they are off."
+        yield Text(words, link=("Add tracks on the Data page.", "/data"))
         return
     yield Controls([More([pick_protocol(view)])])
     rows, paths = [], {}
@@ -309,7 +316,7 @@ def findings(view: View) -> Iterator[Block]:
 def summary(view: View) -> Iterator[Block]:
     """XGBoost's accuracy on each standard subset."""
     rows = []
-    for (name, subset), cell in product(STANDARD.items(), view.study.mapped_cells):
+    for (name, subset), cell in product(STANDARD.items(), view.study.modelled_cells):
         result = view.peek(Fit(cell, subset, protocol=view.protocol)) if subset.tracks_in(view.study, cell) else None
         if result:
             rows.append({**subset_columns(view, name), "Cell line": cell, **measure(result.summary)})

@@ -33,7 +33,7 @@ def _by_cell(values: dict[str, float]) -> str:
 
 def introduction(view: View) -> Iterator[Block]:
     """The paper's headline beside this study's, and links to its figures."""
-    fits = stored({cell: Fit(cell, protocol="paper") for cell in view.study.mapped_cells}, view.peek)
+    fits = stored({cell: Fit(cell, protocol="paper") for cell in view.study.modelled_cells}, view.peek)
     row, column = published.ALGORITHMS.index(MAIN_ALGORITHM), published.METRICS.index("accuracy")
     theirs = {cell: table.rows[row][column] for (cell, subset), table in published.TABLES.items() if subset == "all"}
     words = f"{published.SOURCE} published an XGBoost accuracy of {_by_cell(theirs)}."
@@ -82,7 +82,7 @@ def tables(view: View) -> Iterator[Block]:
     for subset in ("all", "transcription"):
         yield from (
             _table(view, cell, subset)
-            for cell in view.study.mapped_cells
+            for cell in view.study.modelled_cells
             if STANDARD[subset].tracks_in(view.study, cell)
         )
 

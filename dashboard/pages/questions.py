@@ -12,8 +12,8 @@ from ..blocks import Block, Table
 from ..view import View
 
 
-def _has_calls(study: Study) -> bool:
-    return bool(study.mapped_cells)
+def _can_learn(study: Study) -> bool:
+    return bool(study.modelled_cells)
 
 
 def _can_predict(study: Study) -> bool:
@@ -22,7 +22,7 @@ def _can_predict(study: Study) -> bool:
 
 def _has_loops(study: Study) -> bool:
     """Observed or predicted."""
-    return _has_calls(study) or _can_predict(study)
+    return bool(study.mapped_cells) or _can_predict(study)
 
 
 def _has_genome(study: Study) -> bool:
@@ -39,7 +39,7 @@ def _can_compare(study: Study) -> bool:
 
 
 def _can_transfer(study: Study) -> bool:
-    return len(study.mapped_cells) > 1
+    return len(study.modelled_cells) > 1
 
 
 class _Question(NamedTuple):
@@ -49,9 +49,9 @@ class _Question(NamedTuple):
 
 
 _QUESTIONS = {
-    "Which three assays should I run?": _Question("Assays", "/assays", _has_calls),
-    "Do transcription factors add anything to CTCF and RAD21?": _Question("Assays", "/assays#added", _has_calls),
-    "Where in the window does each mark matter?": _Question("Importance", "/importance", _has_calls),
+    "Which three assays should I run?": _Question("Assays", "/assays", _can_learn),
+    "Do transcription factors add anything to CTCF and RAD21?": _Question("Assays", "/assays#added", _can_learn),
+    "Where in the window does each mark matter?": _Question("Importance", "/importance", _can_learn),
     "Which loops lie around a gene?": _Question("Browser", "/browser", _has_loops),
     "Which loops differ between cell lines, and why?": _Question("Differences", "/differences", _can_compare),
     "Does a model of one cell line work in another?": _Question("Transfer", "/transfer", _can_transfer),
@@ -59,7 +59,7 @@ _QUESTIONS = {
     "What if a site were lost or turned round?": _Question("Browser", "/browser?whatif=on", _can_predict),
     "Which variants could change a loop?": _Question("Variants", "/variants", _can_predict),
     "What in the DNA makes a protein bind?": _Question("Sequence", "/sequence", _has_genome),
-    "Could these scores be an artefact?": _Question("Can I trust this?", "/trust", _has_calls),
+    "Could these scores be an artefact?": _Question("Can I trust this?", "/trust", _can_learn),
 }
 
 

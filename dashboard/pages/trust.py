@@ -175,7 +175,8 @@ def labels(view: View) -> Iterator[Block]:
     pairs = view.need(Agreement(view.cell)).pairs
     if pairs.empty:
         yield Text(
-            "This needs a second loop file: a replicate under `loops`, or another assay's under `independent_loops`."
+            "This needs a second list: a replicate under `loops` or `pairs`, or another assay's loops under "
+            "`independent_loops`."
         )
         return
     table = pairs.set_axis(

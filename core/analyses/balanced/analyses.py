@@ -31,7 +31,7 @@ def _selections(study: Study, request: Request) -> Iterator[AnyTask]:
 
 
 def _selection_table(study: Study) -> pd.DataFrame:
-    stored = {cell: study.stored(Selection(cell)) for cell in study.mapped_cells}
+    stored = {cell: study.stored(Selection(cell)) for cell in study.modelled_cells}
     return stacked(study, (({"cell_line": cell}, result, result.steps) for cell, result in stored.items() if result))
 
 
@@ -70,7 +70,7 @@ def _checks(study: Study, request: Request) -> Iterator[AnyTask]:
 
 def _check_table(study: Study) -> pd.DataFrame:
     tables = []
-    for cell in study.mapped_cells:
+    for cell in study.modelled_cells:
         for name, task in _checked_fits(study, cell).items():
             result = study.stored(task)
             if result:

@@ -27,7 +27,7 @@ def _spelled(settings: Settings) -> str:
 
 
 def _samples(study: Study) -> Iterator[str]:
-    for cell in study.mapped_cells:
+    for cell in study.modelled_cells:
         sample = study.stored(Sample(cell))
         if sample:
             sites = "peak summits" if has_peak_sites(study, cell) else f"the loops' own anchors ({OWN_ANCHORS_TITLE})"

@@ -25,7 +25,7 @@ def possible_fits(study: Study, negatives: str = DEFAULT_NEGATIVES, layout: str 
     """Every protocol, cell line, subset and algorithm that the study allows."""
     require_known("negatives", negatives, NEGATIVES)
     subsets = known_subsets(study).values()
-    for protocol, cell, subset in product(PROTOCOLS, study.mapped_cells, subsets):
+    for protocol, cell, subset in product(PROTOCOLS, study.modelled_cells, subsets):
         if negatives in negatives_of(study, cell) and subset.tracks_in(study, cell):
             yield from (Fit(cell, subset, algorithm, protocol, negatives, layout) for algorithm in ALGORITHMS)
 

@@ -9,11 +9,13 @@ from ...engine.task import AnyTask
 from ...errors import InputError
 from ...features.motifs import SiteMotifs
 from ...io.report import Report
+from ...pairs.calling.replicates import in_words, replicate_agreement
 from ...pairs.candidates import Candidates
 from ...pairs.coverage import name_some
-from ...pairs.loops import Loops
+from ...pairs.from_read_pairs import CallLoops, calling_peaks, pair_files, replicate_calls
+from ...pairs.loops import Loops, loop_sources
 from ...pairs.sample import Sample
-from ...pairs.sites import OWN_ANCHORS, OWN_ANCHORS_TITLE, has_peak_sites, has_sites, site_track
+from ...pairs.sites import OWN_ANCHORS, OWN_ANCHORS_TITLE, has_peak_sites, has_sites, site_source, site_track
 from ...pairs.snapping import WITHOUT_SITES
 from ...study.inputs.genome import GENOME
 from ...study.inputs.kind import Reading
@@ -72,6 +74,8 @@ def _read(study: Study, reading: Reading) -> Finding:
 def _files(study: Study) -> Iterator[Finding]:
     """Stored results outlive their files, so even those that are only read along with another must be there."""
     listed = list(readings(study.spec))
+    for cell in study.cells:
+        listed += [Reading(f"{cell} read pairs", file.options.file, file) for file in pair_files(study, cell)]
     yield from (_read(study, reading) for reading in listed)
     read = {reading.source for reading in listed}
     for source in (source for source in study.sources if source not in read):
@@ -90,11 +94,19 @@ def _pairs(study: Study, cell: str) -> Iterator[Finding]:
         )
         return
     has_loops = cell in study.mapped_cells
-    if has_loops:
+    if study.line(cell).calls_loops:
+        yield from _calls(study, cell)
+    elif has_loops:
         yield Finding(cell, report=study.run(Loops(cell)).report)
+        if study.line(cell).pairs:
+            yield Finding(cell, warning=f"{cell} has a loop file, so its read pairs are only shown, not called.")
     candidates = study.run(Candidates(cell))
     report = candidates.report or Report("sites", "candidate pairs", len(candidates.pairs))
     yield Finding(cell, report=report)
+    if not study.tracks(cell):
+        words = "Its loops can be browsed and exported, but no model is trained and the assembly is not checked."
+        yield Finding(cell, warning=f"{cell} has no track. {words} Add CTCF or RAD21 peaks for those.")
+        return
     if not has_peak_sites(study, cell):
         yield Finding(cell, report=Report("sites", OWN_ANCHORS_TITLE, report.kept))
         yield Finding(cell, warning=f"{cell} {OWN_ANCHORS}: prediction and transfer are off.")
@@ -104,6 +116,23 @@ def _pairs(study: Study, cell: str) -> Iterator[Finding]:
         yield Finding(cell, report=study.run(Sample(cell)).report)
     yield from _motifs(study, cell)
     yield from _obstacles(study, cell)
+
+
+def _calls(study: Study, cell: str) -> Iterator[Finding]:
+    yield Finding(cell, report=study.run(CallLoops(cell)).report)
+    line, alone = study.line(cell), [study.run(replicate).loops for replicate in replicate_calls(study, cell)]
+    if alone:
+        table = replicate_agreement([each.file for each in line.pairs], alone, study.assembly, line.calling.max_fdr)
+        for shared, words in zip(table["overlap"].tolist(), in_words(table), strict=True):
+            yield Finding(cell, report=Report("replicates", "loops that two replicates share", shared, notes=[words]))
+    peaks = calling_peaks(study, cell)
+    if peaks and peaks != site_source(study, cell):
+        yield Finding(
+            cell,
+            warning=f"The loops of {cell} are called between peaks ({line.calling.peaks}) that are not its "
+            "sites. A pair of sites without those peaks can then never be a loop, which flatters any model that sees "
+            "them. Call between the sites, or without peaks.",
+        )
 
 
 def _motifs(study: Study, cell: str) -> Iterator[Finding]:
@@ -118,13 +147,17 @@ def _assembly(study: Study, cell: str) -> Iterator[Finding]:
     if not study.assembly.checked:
         yield Finding(cell, warning="The loops' assembly was not checked, since check_assembly is off.")
         return
+    if study.line(cell).calls_loops and calling_peaks(study, cell):
+        doubt = "The assembly of the read pairs was not checked, since loops called between peaks always lie on them."
+        yield Finding(cell, warning=f"{doubt} Make sure that they were mapped to {study.assembly.name}.")
+        return
     fits = study.run(LoopFit(cell)).each()
     if all(fit.enrichment.verdict == "fits" for fit in fits):
         what = "its sites" if has_peak_sites(study, cell) else "its tracks"
         yield Finding(cell, passed=f"The loops of {cell} fit {what}.")
-    for options, fit in zip(study.line(cell).loops, fits, strict=True):
+    for file, fit in zip(loop_sources(study, cell), fits, strict=True):
         if fit.enrichment.verdict != "fits":
-            doubt = f"The assembly of {options.file} could not be confirmed: {fit}."
+            doubt = f"The assembly of {file.source(study)} could not be confirmed: {fit}."
             yield Finding(cell, warning=f"{doubt} Make sure that it was made on {study.assembly.name}.")
 
 
@@ -226,7 +259,10 @@ def check_tasks(study: Study) -> Iterator[AnyTask]:
     """The results that only `check` may ask for."""
     if GENOME.source(study.spec):
         yield from (SiteMotifs(cell) for cell in study.cells if has_sites(study, cell))
-    for cell in study.mapped_cells:
+    for cell in study.cells:
+        yield from pair_files(study, cell)
+        yield from replicate_calls(study, cell)
+    for cell in study.modelled_cells:
         yield LoopFit(cell)
         if peak_tracks(study, cell):
             yield SiteComparison(cell)

@@ -8,8 +8,8 @@ import pandas as pd
 from ...engine.parts import Entries, Part, Result
 from ...engine.task import Task
 from ...pairs.enrichment import Enrichment, signal_enrichment, site_enrichment
+from ...pairs.loops import LoopSource, loop_sources
 from ...pairs.sites import Sites, has_peak_sites, site_axis, thin
-from ...study.inputs.loops import ReadLoops
 from ...study.study import Study
 from ...tracks.source import TrackSource
 
@@ -44,7 +44,7 @@ class _Witness(NamedTuple):
 
 
 class _Inputs(NamedTuple):
-    files: list[ReadLoops]
+    files: list[LoopSource]
     sites: Sites | None
     tracks: list[_Witness]
 
@@ -62,7 +62,7 @@ class LoopFit(Task[Study, FileFits]):
         return f"{self.cell}: checking the loops' assembly"
 
     def inputs(self, study: Study) -> _Inputs:
-        files = [ReadLoops(options) for options in study.line(self.cell).loops]
+        files = loop_sources(study, self.cell)
         if has_peak_sites(study, self.cell):
             return _Inputs(files, Sites(self.cell), [])
         tracks = []
@@ -79,7 +79,7 @@ class LoopFit(Task[Study, FileFits]):
         signal = study.signal(self.cell, track.name)
         return FileFit(f"high {track.name} signal", signal_enrichment(loops, assembly, signal, study.threads))
 
-    def _on_tracks(self, study: Study, file: ReadLoops, tracks: list[_Witness]) -> FileFit:
+    def _on_tracks(self, study: Study, file: LoopSource, tracks: list[_Witness]) -> FileFit:
         loops, fits = study.run(file).loops, {}
         for track in tracks:
             fits[track] = self._on_track(study, loops, track)
@@ -87,7 +87,7 @@ class LoopFit(Task[Study, FileFits]):
                 return fits[track]
         for track, fit in fits.items():
             if study.assembly.checked and track.can_refuse and fit.enrichment.verdict == "mismatch":
-                raise study.assembly.mismatch(f"{file.options.file} (or {self.cell}'s {track.name} peaks)", str(fit))
+                raise study.assembly.mismatch(f"{file.source(study)} (or {self.cell}'s {track.name} peaks)", str(fit))
         return fits[tracks[0]]
 
     def compute(self, study: Study) -> Entries:

@@ -81,8 +81,8 @@ class Differences(Task[Study, DifferingLoops]):
         return second if cell == first else first
 
     def _target_and_sources(self, study: Study) -> tuple[str, list[str]]:
-        training_line = self.cells[0] if study.line(self.cells[0]).loops else self.cells[1]
-        return self.other(training_line), [training_line] if study.line(training_line).loops else []
+        training_line = self.cells[0] if study.line(self.cells[0]).has_loops else self.cells[1]
+        return self.other(training_line), [training_line] if study.line(training_line).has_loops else []
 
     def _model(self, study: Study) -> LoopModel | None:
         target, sources = self._target_and_sources(study)
@@ -136,7 +136,7 @@ class Differences(Task[Study, DifferingLoops]):
     def inputs(self, study: Study) -> _Inputs | tuple[_Inputs, dict[str, float]]:
         for cell in self.cells:
             require_peak_sites(study, cell, "Comparing cell lines")
-            if not (self.predicted or study.line(cell).loops):
+            if not (self.predicted or study.line(cell).has_loops):
                 raise InputError(f"{cell} has no observed loops. Compare the predicted ones.")
         evidence = self.predictions(study) if self.predicted else [Loops(cell) for cell in self.cells]
         inputs = _Inputs(self.cells, [Candidates(cell) for cell in self.cells], evidence)

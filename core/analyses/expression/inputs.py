@@ -69,7 +69,7 @@ class Partners(Task[Study, PromoterPartners]):
         return f"{self.cell}: sites looped to promoters"
 
     def inputs(self, study: Study) -> _Inputs:
-        prediction = None if study.line(self.cell).loops else default_prediction(study, self.cell)
+        prediction = None if study.line(self.cell).has_loops else default_prediction(study, self.cell)
         return _Inputs(ReadExpression.of(study.spec), Candidates(self.cell), prediction)
 
     def compute(self, study: Study) -> Entries:

@@ -91,7 +91,7 @@ class GenomeModel(Task[Study, TrainedFolds]):
             raise InputError("A genome-wide model needs at least one track.")
         for cell in self.cells:
             require_peak_sites(study, cell, "Genome-wide prediction")
-            if not study.line(cell).loops:
+            if not study.line(cell).has_loops:
                 raise InputError(f"{cell} has no loops to train on.")
         lines = [_TrainingLine(self.landscape(cell), Candidates(cell)) for cell in self.cells]
         return _ModelInputs(lines, self.prior_weight, TREE_SETTINGS, TREES, study.settings.seed)
@@ -195,7 +195,7 @@ def training_lines(study: Study, cell: str) -> list[str]:
 
     Most CTCF peaks are no cohesin sites, so a line that fell back on those learns only from lines with such sites.
     """
-    lines = [other for other in others_with_sites(study, cell) if study.line(other).loops]
+    lines = [other for other in others_with_sites(study, cell) if study.line(other).has_loops]
     if study.line(cell).sites is None and _has_ctcf_sites(study, cell):
         return [other for other in lines if _has_ctcf_sites(study, other)]
     return lines
@@ -204,7 +204,7 @@ def training_lines(study: Study, cell: str) -> list[str]:
 def _sources(study: Study, cell: str, train_on: Sequence[str]) -> tuple[str, ...]:
     if train_on:
         return tuple(dict.fromkeys(map(study.cell_named, train_on)))
-    return (cell,) if study.line(cell).loops else tuple(training_lines(study, cell))
+    return (cell,) if study.line(cell).has_loops else tuple(training_lines(study, cell))
 
 
 def _default_tracks(study: Study, cell: str, sources: tuple[str, ...]) -> list[str]:
@@ -223,6 +223,8 @@ def can_predict(study: Study, cell: str, train_on: Sequence[str] = ()) -> bool:
 
 
 def _no_track(study: Study, cell: str, sources: tuple[str, ...]) -> InputError:
+    if not study.tracks(cell):
+        return InputError(f"{cell} has no track to predict loops from. Add its CTCF or RAD21 peaks.")
     had = "; ".join(
         f"{line} has {', '.join(ARCHITECTURAL.tracks_in(study, line)) or 'none'}"
         for line in dict.fromkeys((cell, *sources))

@@ -42,6 +42,10 @@ class ReadLoops(Task[Workspace, LoopList]):
     def describe(self) -> str:
         return f"Reading {Path(self.options.file).name}"
 
+    def source(self, study: Workspace) -> str:
+        """Its file, for a message."""
+        return self.options.file
+
     def inputs(self, study: Workspace) -> _Inputs:
         options = self.options.model_dump(exclude={"file", "liftover"}, exclude_defaults=True)
         chain = File(self.options.liftover) if self.options.liftover else None

@@ -9,12 +9,13 @@ from .expression import ExpressionTable
 from .genome import GENOME
 from .kind import InputKind, Reading
 from .loops import IndependentLoopFiles, LoopFiles
+from .read_pairs import PairFiles
 from .tracks import SiteFile, Tracks
 
 # Where a file fits several kinds equally well, the first of these takes it.
 KINDS: tuple[InputKind, ...] = (
     BLACKLIST, MOTIF_MATRIX, MOTIFS, ExpressionTable(), GENES, GENOME,
-    CONTACTS, Tracks(), SiteFile(), LoopFiles(), IndependentLoopFiles(),
+    CONTACTS, PairFiles(), Tracks(), SiteFile(), LoopFiles(), IndependentLoopFiles(),
 )  # fmt: skip
 SHARED_KINDS = [kind for kind in KINDS if not kind.per_cell_line]
 CELL_LINE_KINDS = [kind for kind in KINDS if kind.per_cell_line]

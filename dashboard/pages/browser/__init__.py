@@ -14,6 +14,7 @@ from .controls import navigation
 from .drawing import tracks
 from .loop import loop_detail, loop_scores
 from .loop_table import loop_table
+from .read_pairs import pairs_under
 from .track_controls import track_controls
 from .what_if import changed_loops, edit_controls
 
@@ -28,6 +29,7 @@ PAGE = Page(
         changed_loops,
         track_controls,
         loop_scores,
+        pairs_under,
         loop_detail,
         loop_table,
     ],

@@ -33,7 +33,8 @@ _NOT_BUILT = "not built yet"
 _STATUS = {"yes": "an observed loop", "no": "not detected", "unknown": "a candidate"}
 
 
-def _named(pair: pd.DataFrame, cell: str) -> str:
+def named(pair: pd.DataFrame, cell: str) -> str:
+    """A table's one pair, for a title."""
     chrom, left, right = pair[["chrom", "left", "right"]].iloc[0]
     return f"{chrom}:{left + 1:,}-{right + 1:,} in {cell}"
 
@@ -71,7 +72,7 @@ def _genome_score(view: View, prediction: Prediction) -> float | str:
 def _scores(view: View, cell: str, pair: pd.DataFrame) -> Iterator[Block]:
     scores: dict[str, float | str] = {}
     caption = "Every score is from a model that left this chromosome out."
-    if cell in view.study.mapped_cells:
+    if cell in view.study.modelled_cells:
         names = [name for name in ALGORITHMS if name in DEFAULT_ALGORITHMS or view.peek(Fit(cell, algorithm=name))]
         scores = {MODEL_LABELS[name]: _balanced_score(view, cell, name, pair) for name in names}
         caption += " The algorithms' balanced scores assume that half of all pairs loop."
@@ -87,7 +88,7 @@ def _scores(view: View, cell: str, pair: pd.DataFrame) -> Iterator[Block]:
         return
     numbers = {label: np.nan if isinstance(score, str) else score for label, score in scores.items()}
     shown = {label: score if isinstance(score, str) else f"{score:.3f}" for label, score in scores.items()}
-    title = f"Each model's score of {_named(pair, cell)}"
+    title = f"Each model's score of {named(pair, cell)}"
     yield Table("loop-scores", title, pd.DataFrame([numbers]), caption, shown=pd.DataFrame([shown]))
 
 
@@ -99,7 +100,7 @@ def _reasons(view: View, cell: str, pair: pd.DataFrame) -> Iterator[Block]:
     )
     figure = heat_map(list(why.columns["track"].unique()), why.by_bin(), Shading(_SHAP, "+.2f", signed=True))
     numbers = why.columns.set_axis(["Track", "First bin", "Bin after the last", _SHAP], axis=1)
-    title = f"Why XGBoost scored {_named(pair, cell)} so: by position"
+    title = f"Why XGBoost scored {named(pair, cell)} so: by position"
     yield Chart("loop-shap", title, figure, numbers, caption, wide=True)
     blocks = why.by_region()
     blocks.index = [f"{track}, {region.lower()}" for track, region in blocks.index]
@@ -107,14 +108,14 @@ def _reasons(view: View, cell: str, pair: pd.DataFrame) -> Iterator[Block]:
     top["Speaks"] = np.where(top[_SHAP] > 0, "for a loop", "against")
     yield Chart(
         "loop-reasons",
-        f"XGBoost's largest reasons for {_named(pair, cell)}",
+        f"XGBoost's largest reasons for {named(pair, cell)}",
         bars(top, "Track and region", _SHAP, Marks("Speaks", {"for a loop": RED, "against": BLUE}), "+.2f"),
         top,
         wide=True,
     )
 
 
-def _selected(view: View, cell: str) -> pd.DataFrame | None:
+def selected(view: View, cell: str) -> pd.DataFrame | None:
     """The selected pair as a table of one row, or of none if the cell line lacks it."""
     scored = state.scored(view, cell) if view.text("loop") else None
     if not scored:
@@ -126,7 +127,7 @@ def _selected(view: View, cell: str) -> pd.DataFrame | None:
 def loop_scores(view: View) -> Iterator[Block]:
     """The selected pair's scores. In a section of their own, the button for a missing one lies right beneath them."""
     cell = state.cells(view)[0]
-    pair = _selected(view, cell)
+    pair = selected(view, cell)
     if pair is None:
         return
     if pair.empty:
@@ -151,10 +152,10 @@ def loop_scores(view: View) -> Iterator[Block]:
 def loop_detail(view: View) -> Iterator[Block]:
     """The selected pair's bins and reasons."""
     cell = state.cells(view)[0]
-    pair = _selected(view, cell)
-    if pair is None or pair.empty:
-        return
+    pair = selected(view, cell)
     tracks = view.study.tracks(cell)
+    if pair is None or pair.empty or not tracks:
+        return
     bins = np.vstack([bin_pairs(view.study.signal(cell, track, view.need), pair, range(BINS + 1)) for track in tracks])
     relative = np.abs(bins) / np.maximum(np.abs(bins).max(axis=1, keepdims=True), 1e-30)
     figure = heat_map(
@@ -162,7 +163,7 @@ def loop_detail(view: View) -> Iterator[Block]:
     )
     yield Chart(
         "loop-bins",
-        f"The tracks over the 1,500 bins of {_named(pair, cell)}",
+        f"The tracks over the 1,500 bins of {named(pair, cell)}",
         figure,
         lambda: by_bin(tracks, **{"Mean signal": bins}),
         wide=True,

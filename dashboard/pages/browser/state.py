@@ -90,7 +90,7 @@ def score_tasks(view: View, cell: str) -> dict[str, Task[Study, GenomeScores | P
     own = _own_prediction(view, cell)
     if own:
         tasks[OWN_MODEL] = own
-    if cell in view.study.mapped_cells:
+    if cell in view.study.modelled_cells:
         tasks["balanced"] = CandidateScores(cell)
     unbuilt = [name for name, task in tasks.items() if not view.study.stored(task)]
     if unbuilt:

@@ -106,6 +106,11 @@ def track_controls(view: View) -> Iterator[Block]:
     ]
     if scale.value == "fixed":
         items.append(Field("Top of the scale", "top", view.text("top"), "100"))
-    for row in (items, _one_lane(view, shown, colours), _highlight_controls(view), _file_controls(view)):
+    for row in (
+        items if tracks else [],
+        _one_lane(view, shown, colours),
+        _highlight_controls(view),
+        _file_controls(view),
+    ):
         if row:
             yield Controls(row)

@@ -178,7 +178,10 @@ def _region_controls(view: View) -> Iterator[Block]:
 def edit_controls(view: View) -> Iterator[Block]:
     """The what-if buttons, once a site or a region is chosen, and the edits so far."""
     if view.text("loop"):
-        yield Text("A pair is selected.", link=("See its bins, scores and reasons below.", "#loop-scores"))
+        details = "See its bins, scores and reasons below.", "#loop-scores"
+        if not view.study.tracks(state.cells(view)[0]):
+            details = "See its read pairs below.", "#read-pairs"
+        yield Text("A pair is selected.", link=details)
     asked, made = state.asked_site(view), state.edit_texts(view)
     if not (asked or made or view.text("region") or view.text("whatif")):
         return

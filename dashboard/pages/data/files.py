@@ -9,9 +9,10 @@ import dash_ag_grid
 from dash import dcc, html
 
 from ....core.io.chrom_sizes import NAMED
-from ....core.study.entries import CHAIN, ROLES, UNUSED, Clash, Entry, clashes
+from ....core.study.entries import CHAIN, LIFTABLE, ROLES, UNUSED, Clash, Entry, clashes
 from ....core.study.file_names import named_assembly
 from ....core.study.groups import GROUPS, guess_group
+from ....core.study.inputs.read_pairs import READ_PAIRS
 from ...blocks import Block, Controls, Interactive, Text
 from ...components.controls import attributes
 from ...edits import Form
@@ -29,7 +30,7 @@ _WHY_A_GENOME = (
 )
 _ANSWERS = {
     "replace": ("Replace", "Use the new file instead."),
-    "replicates": ("Add as a replicate", "Tracks are averaged and reads pooled. Of loops, those in every file stay."),
+    "replicates": ("Add as a replicate", "Tracks are averaged, reads and pairs pooled. Loops in every file stay."),
     "strands": ("Add as the other strand", "The two signals are added."),
     "remove": ("Remove", "Leave the new file out. It stays in the folder."),
 }
@@ -56,7 +57,7 @@ _COLUMNS = [
         "liftover",
         "Lift over with",
         flex=1.3,
-        editable={"function": "params.data.role == 'loops'"},
+        editable={"function": "studyFileLifts(params)"},
         **_SHOWN,
         **_menu({"function": f"studyFilesUsedAs(params, '{CHAIN}')"}),
     ),
@@ -111,11 +112,13 @@ def _remarks(form: Form) -> Iterator[str]:
         if entry.lacks:
             yield f'{entry.file} needs {entry.lacks}. Fill that in, or set it to "{UNUSED}".'
         elif entry.role == CHAIN:
-            if not any(each.liftover == entry.file and each.role == "loops" for each in form.entries):
-                yield f'{entry.file} lifts nothing yet. Choose it under "Lift over with" in the row of a loop file.'
+            if not any(each.liftover == entry.file and each.role in LIFTABLE for each in form.entries):
+                yield f'{entry.file} lifts nothing yet. Choose it under "Lift over with" for loops or read pairs.'
         elif form.assembly and other not in (None, form.assembly) and not entry.liftover:
-            remedy = " Upload a chain file to lift it over." if entry.role == "loops" else ""
+            remedy = " Upload a chain file to lift it over." if entry.role in LIFTABLE else ""
             yield f"{entry.file} is named as {other}, but the study is on {form.assembly}.{remedy}"
+        elif entry.role == READ_PAIRS and ("loops", *entry.place[1:]) in {each.place for each in form.entries}:
+            yield f"{entry.cell_line} has a loop file, so no loops are called from {entry.file}. It is only shown."
 
 
 def questions(session: Session, form: Form) -> list[Any]:
@@ -187,7 +190,8 @@ def files(view: View) -> Iterator[Block]:
     else:
         folder = session.path.parent
         yield Text(
-            f"Start a study: upload your peaks and any loop calls, or use the files already in {folder}.", "lead"
+            f"Start a study: upload your peaks and any loop calls or read pairs, or use the files already in {folder}.",
+            "lead",
         )
     yield _controls(form)
     offer = button_label(session, form)
@@ -204,7 +208,8 @@ def files(view: View) -> Iterator[Block]:
     yield Interactive(html.P(id="study-problem", className="warning", role="alert"))
     yield Interactive(html.Div(id="study-questions"))
     yield Text(
-        "Click a cell to change it. Each cell line needs tracks; without loop calls, its loops are predicted. Its "
-        "anchor sites are its RAD21 peaks, or else its CTCF peaks, or a file used as sites. A genome (FASTA or 2bit) "
-        "gives each site its motif. Files are combined only where you say so, and are never changed."
+        "Click a cell to change it. Each cell line needs tracks or read pairs. Its loops come from a loop file, "
+        "or are called from its read pairs, or else are predicted. Its anchor sites are its RAD21 peaks, or else its "
+        "CTCF peaks, or a file used as sites. A genome (FASTA or 2bit) gives each site its motif. Files are combined "
+        "only where you say so, and are never changed."
     )

@@ -9,7 +9,7 @@ from ....core.io.chrom_sizes import NAMED
 from ....core.io.files import write_text
 from ....core.io.text import read_text
 from ....core.study.drafting import read_draft, study_text, with_sites
-from ....core.study.entries import CHAIN, SIZES, UNUSED, Entry
+from ....core.study.entries import CHAIN, LIFTABLE, SIZES, UNUSED, Entry
 from ....core.study.guessing import guess_assembly, guess_entries, list_files, may_be_data
 from ....core.study.sources import is_remote, locate
 from ....core.study.ucsc import UCSC_FILES
@@ -100,7 +100,7 @@ def _require_served(session: Session, form: Form) -> None:
     used = [entry for entry in form.entries if entry.role != UNUSED]
     chains = {entry.file for entry in used if entry.role == CHAIN}
     for entry in used:
-        if entry.role == "loops" and entry.liftover and entry.liftover not in chains:
+        if entry.role in LIFTABLE and entry.liftover and entry.liftover not in chains:
             raise InputError(f"{entry.file} is lifted over with {entry.liftover}, which is not used as a {CHAIN}.")
     known = {entry.file for entry in saved_form(session).entries} | set(UCSC_FILES)
     for file in (entry.file for entry in used if entry.file not in known):

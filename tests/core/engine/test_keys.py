@@ -17,6 +17,7 @@ import pandas as pd
 import pytest
 import tomlkit
 from every_kind import copy_inputs, every_task
+from paired import add_to_planted
 from planted import edit
 
 from loopscope.core import api
@@ -103,14 +104,14 @@ def brief_training():
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """The released study's inputs, with a matrix and the sequence of enough loops to train on."""
+    """The released study's inputs, with a matrix, read pairs and the sequence of enough loops to train on."""
     folder = copy_inputs(tmp_path_factory.mktemp("keys") / "study")
     motifs = pd.read_csv(folder / "motifs.bed", sep="\t", names=["chrom", "start", "end", "name", "score", "strand"])
     sizes = {"chr1": 5_900_000, "chr2": 5_800_000, "chr3": 5_700_000}
     write_genome(folder / "toy.2bit", sizes, motifs, np.random.default_rng(0))
     shutil.copy(CTCF_FILE, folder / "own.jaspar")
     edit(folder, "simulated = true", 'simulated = true\ngenome = "toy.2bit"\nmotif_matrix = "own.jaspar"')
-    return folder
+    return add_to_planted(folder)
 
 
 @pytest.fixture(scope="module")
@@ -214,6 +215,7 @@ def changes(folder):
         ("cell_lines", "A", "combine"): "union",
         ("cell_lines", "A", "expression_column"): "B",
         ("cell_lines", "A", "sites"): "REST",
+        ("cell_lines", "Paired", "calling", "max_fdr"): 1e-20,
     }
     found = {".".join(place): partial(set_value, place, value) for place, value in values.items()}
     found |= {f"content of {source}": partial(halve, source) for source in study.sources}
