@@ -117,7 +117,7 @@ def _generated_block(rng: np.random.Generator, first_read: int, summits: Array, 
 
 
 def _generated(millions: int) -> tuple[Path, Path]:
-    """Simulated pairs in no order, as plain .pairs of 44 MB a million, and their peaks. Both are kept for next time."""
+    """Simulated pairs in no order, as plain .pairs of 41 MB a million, and their peaks. Both are kept for next time."""
     pairs, peaks = WORK / f"simulated-{millions}M.pairs", WORK / "simulated-peaks.bed"
     rng = np.random.default_rng(0)
     summits = np.sort(rng.integers(0, OFFSETS[-1], PEAKS))
