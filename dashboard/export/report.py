@@ -17,6 +17,7 @@ from ...core.analyses.registry import ANALYSES
 from ...core.engine.progress import Reporter
 from ...core.errors import InputError
 from ...core.io.files import replacing
+from ...core.pairs.loops import Loops
 from ...core.study.outputs import check_output
 from ...core.study.study import Study
 from ..blocks import Block, Chart, Table, Text
@@ -158,7 +159,8 @@ def export_study(path: Path, folder: Path, protocol: str, images: bool, report: 
     summaries = {"metrics": metrics_table(study)}
     summaries |= {f"summary-{name}": analysis.table(study) for name, analysis in ANALYSES.items()}
     has_prediction = any(study.stored(task.prediction) for task in shipped_predictions(study, study.cells))
-    if not has_prediction and all(table.empty for table in summaries.values()):
+    has_calls = any(study.stored(Loops(cell)) for cell in study.cells if study.line(cell).calls_loops)
+    if not (has_prediction or has_calls) and all(table.empty for table in summaries.values()):
         raise InputError("The study has no stored result to export. Run `loopscope build`.")
     contents = [*_contents(session, protocol)]
     tables = [(name, Table(name, f"Stored results: {name}", data)) for name, data in summaries.items() if len(data)]

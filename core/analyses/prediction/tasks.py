@@ -195,7 +195,7 @@ def training_lines(study: Study, cell: str) -> list[str]:
 
     Most CTCF peaks are no cohesin sites, so a line that fell back on those learns only from lines with such sites.
     """
-    lines = [other for other in others_with_sites(study, cell) if study.line(other).has_loops]
+    lines = [other for other in others_with_sites(study, cell) if other in study.modelled_cells]
     if study.line(cell).sites is None and _has_ctcf_sites(study, cell):
         return [other for other in lines if _has_ctcf_sites(study, other)]
     return lines

@@ -47,7 +47,7 @@ class PairFiles(InputKind):
     def helping_files(self, spec: StudyFile, cell: str) -> list[str]:
         line = spec.cell_lines[cell]
         chains, peaks = [options.liftover for options in line.pairs if options.liftover], line.calling.peaks
-        return [*chains, peaks] if peaks and peaks not in line.tracks else chains
+        return [*chains, peaks] if line.calls_loops and peaks and peaks not in line.tracks else chains
 
     def readings(self, spec: StudyFile, cell: str) -> Iterator[Reading]:
         """None here: their task lies with the loop callers, a layer above, where `check` asks for it."""

@@ -2,8 +2,11 @@ import pytest
 from paired import write_read_pairs, write_study
 
 from loopscope.core import api
+from loopscope.core.engine.progress import quiet
 from loopscope.core.pairs.candidates import Candidates
+from loopscope.core.pairs.loops import Loops
 from loopscope.dashboard.blocks import Text
+from loopscope.dashboard.export.report import export_study
 from loopscope.dashboard.pages import find_block, page_at
 from loopscope.dashboard.pages.browser import read_pairs
 from loopscope.dashboard.session import Session
@@ -46,3 +49,10 @@ def test_pages_without_a_track_ask_for_no_build(folder, path, words):
     view = View(Session(folder, read_only=True), {})
     blocks = [block for section in page_at(path, view.session).sections for block in blocks_of(section, view)]
     assert any(words in block.text for block in blocks if isinstance(block, Text)) and not view.missing
+
+
+def test_the_called_loops_are_exported(folder, tmp_path):
+    export_study(folder, tmp_path, "strict", False, quiet)
+    (path,) = tmp_path.glob("loops/*-observed-loops.bedpe")
+    rows = [line for line in path.read_text().splitlines() if not line.startswith("#")]
+    assert len(rows) == len(api.Study(folder).stored(Loops("A")).loops)
