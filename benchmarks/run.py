@@ -33,6 +33,7 @@ BENCHMARKS = {
     "browser": "browsing",
     "contact_map": "contact_maps",
     "plot": "plotting",
+    "pileup": "pileup",
     "load": "browsing",
     "commands": "scaling",
     "actions": "scaling",

@@ -20,6 +20,7 @@ from .analyses.differences.comparison import Comparison
 from .analyses.differences.genes import gene_changes
 from .analyses.differences.report import loop_rows, outcome
 from .analyses.expression.analysis import expression_fits, expression_table
+from .analyses.pileup.piles import Grid, pile_up
 from .analyses.plan import Plan
 from .analyses.prediction.calls import CallRule, call_table
 from .analyses.prediction.confidence import Confidence
@@ -37,9 +38,10 @@ from .genome.arrays import Array
 from .genome.loop_genes import with_genes
 from .genome.windows import BINS, MIN_SPAN, WHOLE, WindowEdges
 from .io.chrom_sizes import read_assembly
+from .io.contacts import ContactMap
 from .io.files import write_text
 from .io.genes import read_genes
-from .io.loops import filter_loops, read_called_loops
+from .io.loops import ANCHORS, filter_loops, read_called_loops
 from .learning.algorithms.registry import MAIN_ALGORITHM
 from .pairs.calling.from_files import call_loops_in_files as call_loops
 from .pairs.candidates import Candidates
@@ -55,8 +57,8 @@ from .tracks.source import open_file
 
 __all__ = [
     "InputError", "Plan", "Study", "add_subset", "bin_track", "build", "call_loops", "check", "clean", "compare",
-    "example", "expression", "importance", "init", "metrics", "plot", "predict", "predict_from_peaks", "rank_variants",
-    "read_loops", "sequence",
+    "example", "expression", "importance", "init", "metrics", "pileup", "plot", "predict", "predict_from_peaks",
+    "rank_variants", "read_loops", "sequence",
 ]  # fmt: skip
 
 log = logging.getLogger("loopscope")
@@ -177,6 +179,38 @@ def bin_track(track: PathLike, loops: pd.DataFrame | PathLike, assembly: PathLik
         return bin_windows(
             opened, np.array(genome.chromosomes)[codes], WindowEdges(middles[0], middles[1], range(BINS + 1)), threads
         )
+
+
+def pileup(
+    contacts: PathLike,
+    loops: pd.DataFrame | PathLike,
+    assembly: PathLike,
+    *,
+    resolution: int | None = None,
+    flank: int | None = None,
+    balance: bool | None = None,
+    liftover: PathLike | None = None,
+) -> pd.DataFrame:
+    """The mean observed over expected around loops: a row for each offset from the left anchor, a column for the right.
+
+    `attrs` has the central `enrichment`, its 95% interval from `low` to `high`, the other figures that
+    `loopscope pileup --summary` writes, and the `summary` in words. `loops` is a file, or a table from `read_loops`.
+    """
+    genome = read_assembly(assembly)
+    contact_map = ContactMap(Path(contacts), genome)
+    grid = Grid.of(contact_map, resolution, flank, balance)
+    if not isinstance(loops, pd.DataFrame):
+        loops = read_loops(loops, assembly, liftover=liftover)
+    elif liftover:
+        raise InputError("Only a loop file can be lifted over. Give `liftover` to `read_loops`.")
+    elif not set(ANCHORS) <= set(loops):
+        raise InputError(f"A table of loops needs the columns {', '.join(ANCHORS)}.")
+    pile = pile_up(contact_map, genome, {"loops": loops}, grid)["loops"]
+    if pile.loops.empty:
+        raise InputError(pile.why_empty())
+    table = pile.table()
+    table.attrs = {**pile.figures(), "summary": str(pile)}
+    return table
 
 
 def predict(

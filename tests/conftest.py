@@ -85,6 +85,7 @@ def _build_simulated(folder):
     assert [len(line["tracks"]) for line in document["cell_lines"].values()] == [23, 23]
     for line in document["cell_lines"].values():
         line["tracks"] = {name: line["tracks"][name] for name in KEPT_TRACKS}
+    (folder / document["cell_lines"]["SimA"].pop("contacts")).unlink()
     document["settings"].update(max_loops=500, max_span=400_000)
     document["algorithms"] = {"rf": {"n_estimators": 20}}
     path.write_text(tomlkit.dumps(document))
@@ -101,7 +102,7 @@ def _build_simulated(folder):
 
 @pytest.fixture(scope="session")
 def simulated(tmp_path_factory, worker_id):
-    """The simulated example, cut to six tracks and built far enough for every page.
+    """The simulated example, cut to six tracks and no contact map, and built far enough for every page.
 
     One of the processes that run the tests builds it, and each takes a copy.
     """

@@ -8,7 +8,7 @@ import typer
 
 from ..errors import InputError
 from ..io.memory import explained
-from . import calling, comparing, files, plotting, sequence, serving, studies
+from . import calling, comparing, files, piling, plotting, sequence, serving, studies
 
 app = typer.Typer(
     help="Which chromatin marks, and where, decide whether two sites form a cohesin loop.",
@@ -20,7 +20,7 @@ app = typer.Typer(
 for command in (
     serving.demo, studies.example, studies.init, studies.check, studies.build, serving.serve, studies.metrics,
     plotting.plot, files.predict, files.variants, comparing.compare, studies.expression, sequence.sequence,
-    serving.export, calling.call_loops, files.loops, studies.clean,
+    serving.export, calling.call_loops, piling.pileup, files.loops, studies.clean,
 ):  # fmt: skip
     app.command()(command)
 app.command("bin")(files.bin_track)

@@ -2,7 +2,13 @@
 
 import pandas as pd
 
-from ...core.analyses.prediction.calls import DEFAULT_PRECISION, LOWEST_PRECISION, CallRule
+from ...core.analyses.prediction.calls import (
+    DEFAULT_PRECISION,
+    HIGHEST_PRECISION,
+    LOWEST_PRECISION,
+    PRECISION_STEP,
+    CallRule,
+)
 from ...core.analyses.prediction.confidence import (
     DEFAULT_CONFIDENCE,
     NO_PROMISE,
@@ -17,18 +23,16 @@ from ...core.genome.arrays import Array
 from ..blocks import Block, Choice, Field, Table, Text
 from ..view import View
 
-_HIGHEST_PRECISION, _STEP = 0.95, 0.05
-
 
 def chosen_precision(view: View) -> float:
     """From the URL."""
-    return view.number("precision", DEFAULT_PRECISION, LOWEST_PRECISION, _HIGHEST_PRECISION)
+    return view.number("precision", DEFAULT_PRECISION, LOWEST_PRECISION, HIGHEST_PRECISION)
 
 
 def precision_slider(view: View) -> Field:
     """The control for it."""
     hint = "The share of predicted loops that should be observed ones"
-    limits = (LOWEST_PRECISION, _HIGHEST_PRECISION, _STEP)
+    limits = (LOWEST_PRECISION, HIGHEST_PRECISION, PRECISION_STEP)
     return Field("Precision to aim for", "precision", f"{chosen_precision(view):.2f}", hint, limits)
 
 

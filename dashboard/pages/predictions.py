@@ -22,6 +22,7 @@ from ..view import Page, View
 from ..wording import counted, listed
 from .model_names import call_parameters, model_words
 from .pair_tables import observed_words, pair_link, pair_table
+from .pileups import pileup_panel
 from .precision import chosen_rule, motif_advice, pick_confidence, precision_slider, tier_table
 from .study_data import annotated
 
@@ -152,6 +153,12 @@ def quality(view: View) -> Iterator[Block]:
         yield _lists(assessed, assessed.listed, calls, _whose(task))
 
 
+def contact_map(view: View) -> Iterator[Block]:
+    """Whether the predicted loops show in the cell line's contact map."""
+    task = _prediction(view)
+    yield from pileup_panel(view, task, _whose(task))
+
+
 def calls_table(view: View) -> Iterator[Block]:
     """The predicted loops, the best first."""
     task = _prediction(view)
@@ -180,7 +187,7 @@ def calls_table(view: View) -> Iterator[Block]:
 PAGE = Page(
     "/predictions",
     "Predictions",
-    [controls, quality, calls_table],
+    [controls, quality, contact_map, calls_table],
     needs_loops=False,
     protocol="strict",
 )

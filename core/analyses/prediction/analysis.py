@@ -25,7 +25,7 @@ def _tasks(study: Study, request: Request) -> Iterator[AnyTask]:
     yield from first_comparisons(study, able)
 
 
-def _by_every_model(study: Study) -> Iterator[Quality]:
+def by_every_model(study: Study) -> Iterator[Quality]:
     """Each cell line by its default model, by each other line's, and by all other lines' together."""
     for cell in study.cells:
         others = training_lines(study, cell)
@@ -36,7 +36,7 @@ def _by_every_model(study: Study) -> Iterator[Quality]:
 
 def _table(study: Study) -> pd.DataFrame:
     tables = []
-    for task in _by_every_model(study):
+    for task in by_every_model(study):
         result = study.stored(task)
         if result:
             model = task.prediction.model
@@ -46,4 +46,4 @@ def _table(study: Study) -> pd.DataFrame:
     return stacked(study, tables)
 
 
-PREDICTIONS = Analysis("predictions", Stage(30, "Genome-wide predictions"), _tasks, _table, on_demand=_by_every_model)
+PREDICTIONS = Analysis("predictions", Stage(30, "Genome-wide predictions"), _tasks, _table, on_demand=by_every_model)

@@ -12,7 +12,7 @@ from .confidence import DEFAULT_CONFIDENCE, NO_PROMISE, Confidence, and_above
 from .landscape import motif_strand
 
 DEFAULT_PRECISION = 0.5
-LOWEST_PRECISION = 0.1
+LOWEST_PRECISION, HIGHEST_PRECISION, PRECISION_STEP = 0.1, 0.95, 0.05  # what the dashboard offers
 
 
 def is_called(scores: pd.DataFrame, precision: float) -> Array:

@@ -9,6 +9,7 @@ import pyBigWig
 from ...genome.arrays import Array, expand_ranges
 from ...io.files import replacing, write_text
 from ...tracks.steps import Steps
+from .simulated_contacts import write_contacts
 from .simulated_genome import write_genome
 
 SIZES = {f"chr{number}": 13_000_000 - 400_000 * number for number in range(1, 11)}
@@ -16,6 +17,7 @@ PLANTED = {"SimA": ("REST", "left"), "SimB": ("YY1", "right")}  # the factor, an
 FACTORS = ("ATF3", "CEBPB", "JUND", "MAX", "REST", "SIN3A", "SP1", "SRF", "YY1")
 PROMOTER_MARKS = ("H3K4me2", "H3K4me3", "H3K9ac", "POLR2A", "POLR2AphosphoS5")
 BODY_MARKS = ("H3K36me3", "H4K20me1", "RNA-seq")
+_WITH_MAP = "SimA"
 _SITES, _GENES = 2600, 1500
 _MARGIN = 100_000  # left empty at each end of a chromosome
 _ZOOM_LEVELS = 3
@@ -59,7 +61,10 @@ def _peaks(places: pd.DataFrame, heights: Array, reach: int) -> pd.DataFrame:
 
 
 def _extrude(rng: np.random.Generator, sites: pd.DataFrame, planted: str) -> pd.DataFrame:
-    """Cohesin stops at a bound site that points inward; each site between may stop it sooner."""
+    """Cohesin stops at a bound site that points inward; each site between may stop it sooner.
+
+    Every pair has its `chance` of a loop, and the `count` of reads with which it is detected, or 0.
+    """
     axis = pd.factorize(sites["chrom"])[0] * 10**9 + sites["at"].to_numpy()
     left, right = expand_ranges(
         np.searchsorted(axis, axis + _SHORTEST_LOOP), np.searchsorted(axis, axis + _LONGEST_LOOP)
@@ -71,7 +76,9 @@ def _extrude(rng: np.random.Generator, sites: pd.DataFrame, planted: str) -> pd.
     chance *= np.where(forward[left], 1, _OUTWARD_MOTIF) * np.where(forward[right], _OUTWARD_MOTIF, 1)
     chance *= np.where(sites["bound"].to_numpy()[left if planted == "left" else right], _WITH_FACTOR, _WITHOUT_FACTOR)
     made = rng.random(len(chance)) < _STRAY_CHANCE + np.minimum(chance, _HIGHEST_CHANCE)
-    return pd.DataFrame({"left": left[made], "right": right[made], "count": 2 + rng.poisson(10 * chance[made])})
+    count = np.zeros(len(chance), int)
+    count[made] = 2 + rng.poisson(10 * chance[made])
+    return pd.DataFrame({"left": left, "right": right, "chance": np.minimum(chance, _HIGHEST_CHANCE), "count": count})
 
 
 def _tracks(rng: np.random.Generator, sites: pd.DataFrame, genes: pd.DataFrame, factor: str) -> dict[str, pd.DataFrame]:
@@ -131,7 +138,8 @@ def _cell_line(
     )
     active = rng.random(len(genes)) < _ACTIVE_SHARE
     genes = genes.assign(activity=np.where(active, rng.lognormal(0.5, 0.7, len(genes)), 0))
-    loops = _extrude(rng, sites, side)
+    pairs = _extrude(rng, sites, side)
+    loops = pairs[pairs["count"] > 0].reset_index(drop=True)
     anchors: dict[str, object] = {}
     for end in ("left", "right"):
         anchor = sites.iloc[loops[end]].reset_index()
@@ -146,6 +154,9 @@ def _cell_line(
     text = (
         f'\n[cell_lines.{cell}]\nloops = "{cell}/loops.simulated.bedpe"\nsites = "{cell}/RAD21.simulated.narrowPeak"\n'
     )
+    if cell == _WITH_MAP:
+        write_contacts(folder / cell / "contacts.simulated.cool", SIZES, sites, pairs, rng.spawn(1)[0])
+        text += f'contacts = "{cell}/contacts.simulated.cool"\n'
     text += f"\n[cell_lines.{cell}.tracks]\n"
     for name, boxes in _tracks(rng, sites, genes, factor).items():
         _write_bigwig(folder / cell / f"{name}.simulated.bigWig", boxes)

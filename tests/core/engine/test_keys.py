@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import tomlkit
+from dotted import add_map
 from every_kind import copy_inputs, every_task
 from paired import add_to_planted
 from planted import edit
@@ -104,14 +105,14 @@ def brief_training():
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """The released study's inputs, with a matrix, read pairs and the sequence of enough loops to train on."""
+    """The released study's inputs, with a matrix, read pairs, a map and the sequence of enough loops to train on."""
     folder = copy_inputs(tmp_path_factory.mktemp("keys") / "study")
     motifs = pd.read_csv(folder / "motifs.bed", sep="\t", names=["chrom", "start", "end", "name", "score", "strand"])
     sizes = {"chr1": 5_900_000, "chr2": 5_800_000, "chr3": 5_700_000}
     write_genome(folder / "toy.2bit", sizes, motifs, np.random.default_rng(0))
     shutil.copy(CTCF_FILE, folder / "own.jaspar")
     edit(folder, "simulated = true", 'simulated = true\ngenome = "toy.2bit"\nmotif_matrix = "own.jaspar"')
-    return add_to_planted(folder)
+    return add_map(add_to_planted(folder), "A")
 
 
 @pytest.fixture(scope="module")

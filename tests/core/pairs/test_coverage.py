@@ -1,6 +1,7 @@
 """Loops that were called on some chromosomes only, through every analysis."""
 
 import pytest
+from dotted import add_map
 from planted import SIZES, add_expression, edit, keep_loops, write_planted
 from sklearn import metrics as reference
 
@@ -131,7 +132,7 @@ def one_fold(tmp_path_factory):
     folder = two_lines(tmp_path_factory.mktemp("one_fold"), ASSAYED)
     with (folder / "toy.chrom.sizes").open("a") as sizes:
         sizes.writelines(f"chr{number}\t50000000\n" for number in range(7, 11))
-    study = api.Study(folder, threads=1)
+    study = api.Study(add_map(folder, "A"), threads=1)
     assert len({assign_folds(study.assembly.chromosomes, study.assembly)[chrom] for chrom in ASSAYED}) == 1
     return study
 
