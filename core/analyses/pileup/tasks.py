@@ -1,13 +1,12 @@
 """The stored pile-ups of a prediction."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 import pandas as pd
 
 from ...engine.parts import Entries, NumberedParts, Part, Result, as_report
-from ...engine.task import File, Task
+from ...engine.task import Task
 from ...errors import InputError
 from ...genome.arrays import Array
 from ...io.contacts import ContactMap
@@ -15,6 +14,7 @@ from ...io.report import Report
 from ...pairs.candidates import Candidates
 from ...pairs.loops import Loops
 from ...study.inputs.contacts import CONTACTS
+from ...study.inputs.one_file import Annotation
 from ...study.study import Study
 from ..prediction.calls import CallRule
 from ..prediction.confidence import DEFAULT_CONFIDENCE
@@ -47,7 +47,7 @@ class Piles(Result):
 class _Inputs(NamedTuple):
     prediction: Prediction
     observed: Loops | None
-    contacts: File
+    contacts: Annotation  # the map's check, which brings its content and its reader's version into the key
     precision: float | None
     tier: str
     seed: int
@@ -66,14 +66,11 @@ class PileUps(Task[Study, Piles]):
 
     def inputs(self, study: Study) -> _Inputs:
         cell = self.prediction.cell
-        source = CONTACTS.source(study.spec, cell)
-        if source is None:
+        contacts = CONTACTS.task(study.spec, cell)
+        if contacts is None:
             raise InputError(f"{cell} has no contact map. Name one as `contacts` in {study.path.name}.")
         observed = Loops(cell) if study.line(cell).loops else None
-        return _Inputs(self.prediction, observed, File(source), self.precision, self.tier, study.settings.seed)
-
-    def methods(self, study: Study) -> Mapping[str, object]:
-        return {CONTACTS.key: CONTACTS.version}
+        return _Inputs(self.prediction, observed, contacts, self.precision, self.tier, study.settings.seed)
 
     def cost(self, study: Study) -> float:
         return 5
