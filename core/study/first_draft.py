@@ -140,7 +140,7 @@ def _describe(together: list[Entry]) -> str:
 
 def _maps_without_loops(placed: Sequence[Entry]) -> list[str]:
     """A user may well expect a map to give the loops."""
-    with_loops = {entry.cell_line for entry in placed if entry.role == "loops"}
+    with_loops = {entry.cell_line for entry in placed if entry.role in LIFTABLE}
     maps = [entry for entry in placed if entry.role == "contacts" and entry.cell_line not in with_loops]
     return [f"{entry.file} gives {entry.cell_line} no loops. {MAP_IS_NO_LOOPS}" for entry in maps]
 
