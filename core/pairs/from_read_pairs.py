@@ -24,6 +24,7 @@ from .calling import call_loops
 from .calling.contacts import Contacts, ReadPairs, pooled, read_contacts
 
 _BYTES_A_SECOND = 20e6  # of a file, gzipped or not; only for the estimate of the time left
+_MEMORY_A_BYTE = 0.35  # of a plain file, as measured on 100 million pairs
 
 
 class StoredPairs(Reported):
@@ -70,9 +71,15 @@ class ReadPairFile(Task[Workspace, StoredPairs]):
     def inputs(self, study: Workspace) -> tuple[File, File | None, Assembly]:
         return File(self.options.file), File(self.options.liftover) if self.options.liftover else None, study.assembly
 
-    def cost(self, study: Workspace) -> float:
+    def _size(self, study: Workspace) -> int:
         path = study.locate(self.options.file)
-        return 0.05 + (path.stat().st_size / _BYTES_A_SECOND if path.exists() else 0)
+        return path.stat().st_size if path.exists() else 0
+
+    def cost(self, study: Workspace) -> float:
+        return 0.05 + self._size(study) / _BYTES_A_SECOND
+
+    def memory(self, study: Workspace) -> float:
+        return _MEMORY_A_BYTE * self._size(study)
 
     def compute(self, study: Workspace) -> Entries:
         chain = study.existing(self.options.liftover) if self.options.liftover else None
@@ -131,6 +138,9 @@ class CallLoops(Task[Study, LoopList]):
 
     def cost(self, study: Study) -> float:
         return sum(file.cost(study) for file in pair_files(study, self.cell))
+
+    def memory(self, study: Study) -> float:
+        return sum(file.memory(study) for file in pair_files(study, self.cell))
 
     def compute(self, study: Study) -> Entries:
         inputs = self.inputs(study)

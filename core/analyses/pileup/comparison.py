@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import KDTree
 
 from ...genome.arrays import Array
 from ...pairs.candidates import as_loops
@@ -19,6 +18,8 @@ _DISTANCE_CLASSES_A_DOUBLING = 8
 
 
 def _is_under_dot(pairs: pd.DataFrame, loops: pd.DataFrame, resolution: int) -> Array:
+    from scipy.spatial import KDTree
+
     under = np.zeros(len(pairs), bool)
     pixels, rows_of = anchor_bins(pairs, resolution), pairs.groupby("chrom", observed=True).indices
     for chrom, dots in loops.groupby("chrom", observed=True):

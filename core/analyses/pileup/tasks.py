@@ -69,7 +69,7 @@ class PileUps(Task[Study, Piles]):
         contacts = CONTACTS.task(study.spec, cell)
         if contacts is None:
             raise InputError(f"{cell} has no contact map. Name one as `contacts` in {study.path.name}.")
-        observed = Loops(cell) if study.line(cell).loops else None
+        observed = Loops(cell) if study.line(cell).has_loops else None
         return _Inputs(self.prediction, observed, contacts, self.precision, self.tier, study.settings.seed)
 
     def cost(self, study: Study) -> float:
