@@ -41,8 +41,8 @@ def _column(name: str, values: pd.Series) -> dict[str, Any]:
 def draw_grid(block: Table, view: View, page: Page) -> dash_ag_grid.AgGrid:
     """An empty grid. Its id holds the address from which the rows are fetched as it scrolls."""
     columns = {name: _column(name, block.data[name]) for name in block.data}
-    for name, width in block.widths.items():
-        columns[name]["minWidth"] = width
+    for name in columns.keys() & block.widths.keys():
+        columns[name]["minWidth"] = block.widths[name]
     return dash_ag_grid.AgGrid(
         id={"grid": block.name, "address": view.address(page.path).replace(".", "%2E"), "rows": len(block.data)},
         columnDefs=list(columns.values()),
