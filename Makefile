@@ -6,8 +6,10 @@ BIN := .venv/bin
 demo: .venv/.installed
 	$(BIN)/loopscope demo $(OPTIONS)
 
+# Tests start many processes, which need not each compile the source. Threads that spin would starve the other tests.
 test: lint .venv/.browser
-	$(BIN)/pytest -n 2 --dist loadfile $(OPTIONS)
+	$(BIN)/python -m compileall -q core dashboard
+	OMP_WAIT_POLICY=passive $(BIN)/pytest -n 2 --dist loadfile $(OPTIONS)
 
 # mypy learns the installed names, loopscope.core and loopscope.dashboard, from two links.
 lint: .venv/.testing
