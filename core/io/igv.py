@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-_SESSION_VERSION = "8"
+_SESSION_FORMAT = "8"
 # IGV tells a format by the file's name.
 _ENDINGS = (".bigwig", ".bw", ".bigbed", ".bb", ".bam", ".bedgraph", ".wig", ".bed", ".narrowpeak", ".broadpeak")
 
@@ -23,7 +23,7 @@ def igv_opens(file_name: str) -> bool:
 
 def igv_session(genome: str, resources: Iterable[Resource]) -> bytes:
     """`genome` is one of IGV's, such as hg19, or the path of a chrom.sizes file."""
-    session = ElementTree.Element("Session", genome=genome, locus="All", version=_SESSION_VERSION)
+    session = ElementTree.Element("Session", genome=genome, locus="All", version=_SESSION_FORMAT)
     listed = ElementTree.SubElement(session, "Resources")
     for resource in resources:
         ElementTree.SubElement(listed, "Resource", path=resource.path, name=resource.name)

@@ -82,7 +82,7 @@ def test_weights_are_plain_arrays_that_give_the_same_scores(data, fitted):
 
 def test_without_pytorch_the_message_gives_the_command(data, monkeypatch):
     monkeypatch.setattr(deep, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"pip install 'loopscope\[deep\]'"):
+    with pytest.raises(InputError, match=r'pip install "\.\[deep\]"'):
         BindingNetwork().fit(data, np.arange(ROWS))
 
 
