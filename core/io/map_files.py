@@ -1,8 +1,10 @@
 """The pixels and weights that a .hic, .cool or .mcool file stores, under its own chromosome names."""
 
 import math
+import shutil
 import tempfile
 import threading
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -60,8 +62,11 @@ class MapFile:
             raise InputError(f"{self.path.name} is a truncated or damaged contact map ({cause}).") from error
 
     @cached_property
-    def _links(self) -> tempfile.TemporaryDirectory[str]:
-        return tempfile.TemporaryDirectory(prefix="loopscope-")
+    def _links(self) -> str:
+        """A folder that is removed with this object, whenever the cache lets go of it."""
+        folder = tempfile.mkdtemp(prefix="loopscope-")
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        return folder
 
     def _cooler_address(self, cooler: Any) -> str:
         """hictkpy refuses the maps of early converters, which state no version. A file of links to them adds one."""
@@ -70,7 +75,7 @@ class MapFile:
         if all(name in cooler.attrs for name in _COOLER_ATTRIBUTES):
             return f"{self.path}::{cooler.name}"
         size = cooler.attrs["bin-size"]
-        address = f"{self._links.name}/{size}.cool"
+        address = f"{self._links}/{size}.cool"
         with h5py.File(address, "w") as links:
             links.attrs.update({**_COOLER_ATTRIBUTES, "bin-type": "fixed", "bin-size": size})
             for name in _COOLER_GROUPS:
