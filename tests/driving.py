@@ -19,10 +19,14 @@ def plot(name):
     return f"document.querySelector('#{name} .js-plotly-plot')"
 
 
+def until(page, condition):
+    """Waits until a JavaScript expression is true."""
+    assert page.evaluate(_UNTIL % (TIMEOUT_MS, condition)), f"never met: {condition}"
+
+
 def until_drawn(page, name, condition="true"):
     """Waits until the figure, as `plot`, meets a JavaScript condition."""
-    is_met = f"(plot => plot && plot._fullLayout && ({condition}))({plot(name)})"
-    assert page.evaluate(_UNTIL % (TIMEOUT_MS, is_met)), f"{name} never met: {condition}"
+    until(page, f"(plot => plot && plot._fullLayout && ({condition}))({plot(name)})")
 
 
 def bring_into_view(page, name):

@@ -2,7 +2,7 @@
 
 import re
 
-from driving import bring_into_view, drawn, go_to, press, until_drawn
+from driving import bring_into_view, drawn, go_to, press, until, until_drawn
 from playwright.sync_api import expect
 
 from loopscope.core import api
@@ -85,12 +85,11 @@ def test_a_double_click_acts_once_and_the_job_bar_leaves_the_end_free(page, star
     press(page, "YY1", "Tracks")
     expect(page.get_by_role("group", name="Tracks").get_by_role("button", name="YY1", pressed=True)).to_be_visible()
     page.get_by_role("button", name="Save and run").dblclick()
-    expect(page.locator(".job.queued").first).to_be_visible()
+    expect(page.locator(".job.queued", has_text="Subset CTCF+RAD21+YY1").first).to_be_visible()
     assert len(saved_subsets(api.Study(simulated_copy))) == 1
 
-    page.evaluate("scrollTo(0, document.body.scrollHeight)")
     gap = "jobs.getBoundingClientRect().top - document.querySelector('main').getBoundingClientRect().bottom"
-    assert page.evaluate(gap) > -1
+    until(page, f"scrollTo(0, document.body.scrollHeight), {gap} > -1")  # the page may still be growing
 
     first_job = page.locator(".job strong").first.inner_text()
     page.locator(".job").first.get_by_role("button", name="Cancel").click()
