@@ -40,6 +40,8 @@ from loopscope.core.study.inputs.one_file import OneFile
 from loopscope.core.study.schema import Settings
 from loopscope.core.tracks.source import ReadTrackFile
 
+pytestmark = pytest.mark.exhaustive
+
 CORE = str(Path(api.__file__).parent)
 MODULES = [module for name, module in list(sys.modules.items()) if name.startswith("loopscope.core.")]
 

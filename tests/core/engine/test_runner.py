@@ -64,6 +64,7 @@ def test_a_kill_keeps_finished_results_and_resumes(planted, expected, victim):
     assert len(found.merge(expected)) == len(found) >= 4
 
 
+@pytest.mark.exhaustive
 def test_two_builds_at_once_share_the_work(planted, expected):
     with start_build(planted, "--jobs", "1") as one, start_build(planted, "--jobs", "1") as other:
         messages = [build.communicate(timeout=300)[1] for build in (one, other)]
@@ -71,6 +72,7 @@ def test_two_builds_at_once_share_the_work(planted, expected):
     pd.testing.assert_frame_equal(numbers(planted), expected, check_exact=True)
 
 
+@pytest.mark.exhaustive
 def test_cluster_results_equal_local_ones_when_a_worker_is_killed(planted, expected, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

@@ -21,6 +21,7 @@ def two(tmp_path):
     return write_planted(tmp_path / "two", A={}, B={})
 
 
+@pytest.mark.exhaustive
 def test_another_case_in_one_line_changes_no_number(two, tmp_path):
     other = shutil.copytree(two, tmp_path / "other")
     edit(other, 'RAD21 = "B', 'Rad21 = "B')
