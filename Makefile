@@ -7,9 +7,10 @@ demo: .venv/.installed
 	$(BIN)/loopscope demo $(OPTIONS)
 
 # Tests start many processes, which need not each compile the source. Threads that spin would starve the other tests.
+# All run at the lowest priority, or the other tests would starve a dashboard's background jobs.
 test: lint .venv/.browser
 	$(BIN)/python -m compileall -q core dashboard
-	OMP_WAIT_POLICY=passive $(BIN)/pytest -n 2 --dist loadfile $(OPTIONS)
+	OMP_WAIT_POLICY=passive nice -n 19 $(BIN)/pytest -n 2 --dist loadfile $(OPTIONS)
 
 # mypy learns the installed names, loopscope.core and loopscope.dashboard, from two links.
 lint: .venv/.testing

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-TIMEOUT_MS = 120_000
+TIMEOUT_MS = 240_000
 
 # Playwright's wait_for_function needs eval, which the dashboard's content security policy forbids.
 _UNTIL = """async () => {
